@@ -1,0 +1,107 @@
+"""Settings come from the environment; docs/running.md lists them. No secret has a default."""
+
+import os
+
+import dj_database_url
+import django_stubs_ext
+
+from workspace_worlds.home import Home
+
+django_stubs_ext.monkeypatch()
+
+# Beside a running `worlds up`, commands such as `manage.py shell` find its database by themselves.
+_environment: dict[str, str] = {**Home.default().running().get("environment", {}), **os.environ}
+
+
+def _number(name: str, default: int) -> int:
+    return int(_environment.get(f"WORLDS_{name}", default))
+
+
+SECRET_KEY = _environment.get("WORLDS_SECRET_KEY", "")
+ALLOWED_HOSTS = _environment.get("WORLDS_ALLOWED_HOSTS", "*").split(",")
+
+PUBLIC_API_URL = _environment.get("WORLDS_PUBLIC_API_URL", "http://127.0.0.1:8470").rstrip("/")
+PUBLIC_MCP_URL = _environment.get("WORLDS_PUBLIC_MCP_URL", "http://127.0.0.1:8471").rstrip("/")
+PUBLIC_PROXY_URL = _environment.get("WORLDS_PUBLIC_PROXY_URL", "http://127.0.0.1:8472").rstrip("/")
+
+MIB = 1024 * 1024
+MAX_MAIL_BYTES = _number("MAX_MAIL_BYTES", 35 * MIB)
+MAX_UPLOAD_BYTES = _number("MAX_UPLOAD_BYTES", 100 * MIB)
+MAX_BODY_BYTES = _number("MAX_BODY_BYTES", 10 * MIB)
+MAX_SEED_BYTES = _number("MAX_SEED_BYTES", 1024 * MIB)
+MAX_NESTING = _number("MAX_NESTING", 64)
+MAX_QUERY_BYTES = _number("MAX_QUERY_BYTES", 8000)
+MAX_QUERY_DEPTH = _number("MAX_QUERY_DEPTH", 32)
+MAX_WORLDS = _number("MAX_WORLDS", 100_000)
+
+CONTENT_GRACE = _number("CONTENT_GRACE", 600)
+GRADE_RETENTION = _number("GRADE_RETENTION", 30 * 24 * 3600)
+
+INSTALLED_APPS = [
+    "django.contrib.auth",
+    "django.contrib.contenttypes",
+    "django.contrib.postgres",
+    "rest_framework",
+    "drf_spectacular",
+    "worlds",
+    "google_api",
+    "mail",
+    "calendar_app",
+    "drive",
+    "graders",
+]
+MIDDLEWARE: list[str] = []
+ROOT_URLCONF = "workspace_worlds.urls"
+DATA_UPLOAD_MAX_MEMORY_SIZE = MAX_BODY_BYTES
+DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
+TIME_ZONE = "UTC"
+USE_I18N = False
+
+DATABASES = {
+    "default": dj_database_url.parse(
+        _environment.get("DATABASE_URL") or "postgres://%2Fnonexistent/set_DATABASE_URL", conn_max_age=None
+    )
+}
+# Compiling a plan takes longer than running any query of ours.
+DATABASES["default"].setdefault("OPTIONS", {}).setdefault("options", "-c jit=off")
+
+CELERY_BROKER_URL = _environment.get("REDIS_URL", "").replace("unix://", "redis+socket://")
+CELERY_TASK_IGNORE_RESULT = True
+CELERY_WORKER_PREFETCH_MULTIPLIER = 1
+CELERY_BROKER_CONNECTION_MAX_RETRIES = None
+CELERY_BEAT_SCHEDULE = {
+    task: {"task": task, "schedule": seconds, "options": {"expires": seconds * 5}}
+    for task, seconds in {
+        "worlds.tasks.wake_due_worlds": 1,
+        "worlds.tasks.flatten_deep_worlds": 15,
+        "worlds.tasks.clean_up": _number("CLEAN_UP_INTERVAL", 60),
+    }.items()
+}
+
+REST_FRAMEWORK = {
+    "DEFAULT_AUTHENTICATION_CLASSES": ["worlds.api.base.TeamKeyAuthentication"],
+    "DEFAULT_PARSER_CLASSES": ["worlds.api.base.BoundedJsonParser"],
+    "DEFAULT_RENDERER_CLASSES": ["rest_framework.renderers.JSONRenderer"],
+    "DEFAULT_CONTENT_NEGOTIATION_CLASS": "worlds.api.base.AlwaysJson",
+    "DEFAULT_SCHEMA_CLASS": "drf_spectacular.openapi.AutoSchema",
+    "EXCEPTION_HANDLER": "worlds.api.base.error_response",
+    "UNAUTHENTICATED_USER": None,
+    "URL_FORMAT_OVERRIDE": None,
+}
+SPECTACULAR_SETTINGS = {
+    "TITLE": "Workspace Worlds control API",
+    "VERSION": "1",
+    "SCHEMA_PATH_PREFIX": "/api/v1",
+    "SERVE_AUTHENTICATION": [],
+    "SERVE_INCLUDE_SCHEMA": False,
+}
+
+LOGGING = {
+    "version": 1,
+    "disable_existing_loggers": False,
+    "formatters": {"plain": {"format": "%(asctime)s %(levelname)s %(name)s %(message)s"}},
+    "handlers": {"console": {"class": "logging.StreamHandler", "formatter": "plain"}},
+    "root": {"handlers": ["console"], "level": "WARNING"},
+    # An agent's refused call is in its world's call log, and is no fault of the service.
+    "loggers": {"django.request": {"level": "ERROR"}},
+}

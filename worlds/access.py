@@ -1,0 +1,95 @@
+"""The three ways into a world: to read it, to write it, or to view a frozen state."""
+
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, contextmanager
+from datetime import datetime
+
+from django.db import connection, transaction
+from psycopg import IsolationLevel
+
+from worlds import clock, timers
+from worlds.errors import Missing
+from worlds.models import State, World
+from worlds.scope import ActiveWorld, activate
+
+
+def load_world(world_id: str, lock: str = "") -> World:
+    # Every call starts here, and the ORM takes longer to build this query than Postgres to run it.
+    for world in World.objects.raw(f"SELECT * FROM worlds_world WHERE id = %s {lock}", [world_id]):
+        if world.expires_at is None or world.expires_at > clock.real_time():
+            return world
+    raise no_such_world(world_id)
+
+
+def no_such_world(world_id: str) -> Missing:
+    return Missing(f"There is no world {world_id!r}. It may have expired.")
+
+
+def lock_world(world_id: str) -> World:
+    """For a change of the chain. It waits for writes and for log entries, and holds up both."""
+    return load_world(world_id, "FOR UPDATE")
+
+
+@contextmanager
+def reading(world_id: str) -> Iterator[World]:
+    """Show one state of a world, whatever is written meanwhile. It takes no lock."""
+    with _repeatable_read():
+        world = load_world(world_id)
+        now = clock.reading(world)
+        if not (world.next_timer_at and world.next_timer_at <= now):
+            with activate(_scope(world, now)):
+                yield world
+            return
+    # A timer is due that nobody has fired yet, and the reader must see what it did.
+    with writing(world_id, step=False) as world, viewing(world):
+        yield world
+
+
+@contextmanager
+def writing(world_id: str, *, step: bool = True) -> Iterator[World]:
+    """One transaction under the world's lock. With `step`, a stepped clock moves on first."""
+    with transaction.atomic():
+        world = load_world(world_id, "FOR NO KEY UPDATE")
+        with changing(world, clock.reading_for_write(world) if step else clock.reading(world)):
+            yield world
+
+
+@contextmanager
+def changing(world: World, now: datetime) -> Iterator[ActiveWorld]:
+    """The inside of a write at time `now`, for a caller that holds the lock."""
+    with activate(_scope(world, world.now, writable=True)) as active:
+        timers.move_clock(now)
+        world.now = now
+        yield active
+        timers.move_clock(active.time)  # The write may have set a timer that is due at once.
+    world.now, world.counter, world.next_timer_at = active.time, active.counter, active.next_timer_at
+    clock.plan_wake_up(world)
+    world.save(update_fields=["now", "offset", "counter", "next_timer_at", "next_due_at"])
+
+
+def viewing(state: State) -> AbstractContextManager[ActiveWorld]:
+    """Show a snapshot, or a world that the caller already holds still."""
+    return activate(_scope(state, state.now))
+
+
+def _scope(state: State, now: datetime, *, writable: bool = False) -> ActiveWorld:
+    return ActiveWorld(
+        state.team_id, state.chain, state.settings, now, state.counter, state.next_timer_at, writable
+    )
+
+
+@contextmanager
+def _repeatable_read() -> Iterator[None]:
+    if connection.in_atomic_block:
+        yield
+        return
+    connection.ensure_connection()
+    driver = connection.connection
+    usual = driver.isolation_level
+    driver.isolation_level = IsolationLevel.REPEATABLE_READ  # Goes out with BEGIN, at no extra round trip.
+    try:
+        with transaction.atomic():
+            yield
+    finally:
+        if not driver.closed:
+            driver.isolation_level = usual

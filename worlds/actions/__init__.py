@@ -1,0 +1,1 @@
+"""Every write to teams, seeds, snapshots and worlds."""

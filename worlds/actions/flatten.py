@@ -1,0 +1,60 @@
+"""Shortens a world's chain without changing what it shows, what its diff is or where it resets to."""
+
+from django.db import connection, transaction
+
+from worlds.access import lock_world
+from worlds.models import Call, Layer, Shadow, Snapshot, layered_models
+from worlds.models.records import stored_fields, unshadowed_sql
+
+
+@transaction.atomic
+def flatten(world_id: str) -> None:
+    """Merge each stretch between seed, baseline, reset point and top into one new layer.
+
+    The old layers stay as they are for whoever else holds them, and the seed's is never copied.
+    """
+    world = lock_world(world_id)
+    old, chain, start = world.chain, world.chain[:1], 1
+    for role in ("baseline", "reset_point"):
+        snapshot: Snapshot = getattr(world, role)
+        stretch, start = old[start : len(snapshot.chain)], len(snapshot.chain)
+        if len(stretch) == 1 and chain == snapshot.chain[:-1]:
+            chain = snapshot.chain
+        elif stretch:
+            chain = [*chain, _merge(stretch, onto=chain[-1], frozen=True)]
+        if chain != snapshot.chain:
+            setattr(world, role, _on_chain(snapshot, chain))
+    world.top_id = _merge(old[start:], onto=chain[-1], frozen=False)
+    world.chain = [*chain, world.top_id]
+    world.save()
+
+
+def _on_chain(snapshot: Snapshot, chain: list[int]) -> Snapshot:
+    return Snapshot.objects.create(
+        **snapshot.inheritance(), now=snapshot.now, offset=snapshot.offset, chain=chain, top_id=chain[-1]
+    )
+
+
+def _merge(layers: list[int], *, onto: int, frozen: bool) -> int:
+    merged = Layer.objects.create(parent_id=onto)
+    with connection.cursor() as cursor:
+        for model in layered_models():
+            if model is Shadow:
+                continue
+            table, columns = model._meta.db_table, ", ".join(f'"{f.column}"' for f in stored_fields(model))
+            copy = (
+                f'INSERT INTO "{table}" (layer_id, {columns}) SELECT %s, {columns} FROM "{table}" old '
+                "WHERE layer_id = ANY(%s::bigint[])"
+            )
+            if model is Call:
+                cursor.execute(f"{copy} ORDER BY layer_id, id", [merged.id, layers])
+            else:
+                kind = model._meta.label_lower
+                cursor.execute(f"{copy} AND {unshadowed_sql('old')}", [merged.id, layers, layers, kind])
+        cursor.execute(
+            "INSERT INTO worlds_shadow (layer_id, kind, key) "
+            "SELECT DISTINCT %s, kind, key FROM worlds_shadow WHERE layer_id = ANY(%s::bigint[])",
+            [merged.id, layers],
+        )
+    Layer.objects.filter(pk=merged.pk).update(frozen=frozen)
+    return merged.id

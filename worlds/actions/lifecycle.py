@@ -1,0 +1,203 @@
+"""A world's life: provision, fork, snapshot, reset, advance, delete. None of these copies a record."""
+
+from dataclasses import dataclass, field
+from datetime import datetime, timedelta
+from typing import Any
+
+from django.conf import settings
+from django.db import connection, transaction
+from django.db.models import Q, QuerySet
+
+from worlds import access, clock, timers
+from worlds.actions.seeds import access_version, snapshot_of
+from worlds.errors import Conflict, Missing, Refusal
+from worlds.models import ClockMode, Layer, Snapshot, Team, World, layered_models
+from worlds.names import NAME
+from worlds.times import YEARS, rfc3339
+
+DEFAULT_TTL = timedelta(days=1)
+
+
+@dataclass(frozen=True)
+class Options:
+    """How a new world differs from what it is made of."""
+
+    now: datetime | None = None
+    clock: str | None = None
+    rules: dict[str, bool] = field(default_factory=dict)
+    toolsets: list[str] | None = None
+    ttl: timedelta = DEFAULT_TTL
+    idempotency_key: str | None = None
+    request_digest: str = ""
+
+
+def live_worlds(team: Team) -> QuerySet[World]:
+    return World.objects.filter(Q(expires_at__gt=clock.real_time()) | Q(expires_at=None), team=team)
+
+
+def access_world(team: Team, world_id: str) -> World:
+    if NAME.fullmatch(world_id) and (world := access.load_world(world_id)).team_id == team.id:
+        return world
+    raise access.no_such_world(world_id)
+
+
+def access_snapshot(team: Team, snapshot_id: str) -> Snapshot:
+    kept = Snapshot.objects.filter(team=team, kept=True)
+    if NAME.fullmatch(snapshot_id) and (snapshot := kept.filter(pk=snapshot_id).first()):
+        return snapshot
+    raise Missing(f"There is no snapshot {snapshot_id!r}.")
+
+
+def provision(team: Team, seed: str, options: Options | None = None) -> World:
+    options = options or Options()
+    snapshot = snapshot_of(access_version(team, seed), options.now)
+    return _start(snapshot, snapshot.id, options)
+
+
+def provision_from(snapshot: Snapshot, options: Options | None = None) -> World:
+    options = options or Options()
+    if options.now and options.now < snapshot.now:
+        raise Refusal(
+            f"A world cannot begin before its snapshot, which was taken at {rfc3339(snapshot.now)}."
+        )
+    return _start(snapshot, snapshot.id, options)
+
+
+@transaction.atomic
+def fork(world_id: str, ttl: timedelta = DEFAULT_TTL) -> World:
+    """A new world that goes on from here. It keeps the baseline, and so the credit for what was done."""
+    world = access.lock_world(world_id)
+    return _start(freeze(world), world.baseline_id, Options(ttl=ttl))
+
+
+@transaction.atomic
+def take_snapshot(world_id: str) -> Snapshot:
+    return freeze(access.lock_world(world_id), kept=True)
+
+
+def delete_snapshot(snapshot: Snapshot) -> None:
+    """Clean-up removes it once no world needs it."""
+    Snapshot.objects.filter(pk=snapshot.pk).update(kept=False)
+
+
+def freeze(world: World, *, kept: bool = False) -> Snapshot:
+    """The locked world as it stands. The world goes on in a new layer."""
+    now = clock.reading(world)
+    if world.next_timer_at and world.next_timer_at <= now:
+        with access.changing(world, now):
+            pass
+    # An empty top is not worth a level: a hundred forks of one state share one chain.
+    if _holds_anything(world.top_id):
+        Layer.objects.filter(pk=world.top_id).update(frozen=True)
+        _add_top(world, world.chain)
+        world.save(update_fields=["top", "chain"])
+    return Snapshot.objects.create(
+        **world.inheritance(),
+        chain=world.chain[:-1],
+        top_id=world.chain[-2],
+        now=now,
+        offset=None if world.start_offset is None else world.offset,
+        kept=kept,
+    )
+
+
+@transaction.atomic
+def reset(world_id: str, *, rotate: bool = False) -> World:
+    world = access.lock_world(world_id)
+    start = world.reset_point
+    _add_top(world, start.chain)
+    world.counter, world.next_timer_at = start.counter, start.next_timer_at
+    world.episode += 1
+    world.token_generation += rotate
+    clock.rewind(world)
+    world.save()
+    return world
+
+
+def advance(world_id: str, target: timedelta | datetime) -> tuple[datetime, int]:
+    """Move the clock by a span or to a time. Returns the new time and how many timers fired."""
+    with access.writing(world_id, step=False) as world:
+        try:
+            to = clock.to_milliseconds(world.now + target if isinstance(target, timedelta) else target)
+        except OverflowError:
+            to = None
+        if to is None or to.year not in YEARS:
+            raise Refusal(f"The clock stops at the year {YEARS.stop}.")
+        if to < world.now:
+            raise Refusal(f"The clock cannot go back. It is {rfc3339(world.now)} in this world.")
+        if world.offset is not None:
+            world.offset += to - world.now
+        return to, timers.move_clock(to)
+
+
+def delete_world(world_id: str) -> None:
+    World.objects.filter(pk=world_id).delete()
+
+
+@transaction.atomic(savepoint=False)
+def _start(snapshot: Snapshot, baseline_id: str, options: Options) -> World:
+    _hold(snapshot)
+    _require_room(snapshot.team_id)
+    world = World(
+        **snapshot.inheritance(),
+        baseline_id=baseline_id,
+        reset_point=snapshot,
+        expires_at=clock.real_time() + options.ttl,
+        idempotency_key=options.idempotency_key,
+        request_digest=options.request_digest,
+    )
+    overrides: dict[str, Any] = {"rules": snapshot.settings["rules"] | options.rules}
+    if options.toolsets is not None:
+        overrides["toolsets"] = options.toolsets
+    world.settings = snapshot.settings | overrides
+    _set_clock(world, snapshot, options)
+    _add_top(world, snapshot.chain)
+    world.save(force_insert=True)
+    return world
+
+
+def _set_clock(world: World, snapshot: Snapshot, options: Options) -> None:
+    offset = None if options.now else snapshot.offset
+    if offset is not None:
+        world.start_now = max(snapshot.now, (clock.real_time() + offset).replace(microsecond=0))
+    else:
+        world.start_now = options.now or snapshot.now
+        if snapshot.offset is not None and world.clock == ClockMode.LIVE:
+            world.clock = ClockMode.STEPPED  # As for a seed that gives `now` itself.
+    world.clock = options.clock or world.clock
+    world.start_offset = offset if world.clock == ClockMode.LIVE else None
+    clock.rewind(world)
+
+
+def _add_top(world: World, below: list[int]) -> None:
+    world.top = Layer.objects.create(parent_id=below[-1])
+    world.chain = [*below, world.top.id]
+
+
+def _hold(snapshot: Snapshot) -> None:
+    """Keep clean-up from taking a snapshot that lost its last holder a moment ago."""
+    with connection.cursor() as cursor:
+        cursor.execute("SELECT FROM worlds_snapshot WHERE id = %s FOR KEY SHARE", [snapshot.id])
+        if not cursor.rowcount:
+            raise Missing("The seed or snapshot has just been deleted.")
+
+
+def _require_room(team_id: int) -> None:
+    limit = settings.MAX_WORLDS
+    with connection.cursor() as cursor:
+        cursor.execute(
+            "SELECT FROM worlds_world WHERE team_id = %s AND expires_at > now() OFFSET %s LIMIT 1",
+            [team_id, limit - 1],
+        )
+        if cursor.rowcount:
+            raise Conflict(f"The team already has {limit:,} live worlds (WORLDS_MAX_WORLDS). Delete some.")
+
+
+def _holds_anything(layer_id: int) -> bool:
+    tests = " OR ".join(
+        f'EXISTS (SELECT FROM "{model._meta.db_table}" WHERE layer_id = %(layer)s)'
+        for model in layered_models()
+    )
+    with connection.cursor() as cursor:
+        cursor.execute(f"SELECT WHERE {tests}", {"layer": layer_id})
+        return bool(cursor.rowcount)

@@ -1,0 +1,119 @@
+import json
+from datetime import datetime, timedelta
+from typing import Any
+
+from django.db import connection, transaction
+from django.db.models import Q
+
+from worlds import clock, content
+from worlds.errors import Missing
+from worlds.models import ClockMode, Layer, Seed, SeedBuild, SeedVersion, Snapshot, Team, record_models
+from worlds.models.worlds import new_snapshot_id
+from worlds.names import NAME, require_name
+from worlds.scope import ActiveWorld, Rules, WorldSettings, activate
+from worlds.seeding.building import populate
+from worlds.seeding.schema import SeedDocument, validate
+
+LARGE_SEED = 2000  # Rows. Past this, stale statistics lead Postgres to plans that read a whole layer.
+
+
+@transaction.atomic
+def load_seed(team: Team, name: str, source: dict[str, Any]) -> SeedVersion:
+    """Add a version, unless the latest has this very source. A faulty seed stores nothing."""
+    require_name(name, "seed")
+    document = validate(source)
+    seed, _ = Seed.objects.select_for_update(no_key=True).get_or_create(team=team, name=name)
+    stored = content.store(json.dumps(source, ensure_ascii=False).encode(), team_id=team.id)
+    latest = seed.versions.select_related("source").last()
+    if latest and latest.source.digest == stored.digest:
+        return latest
+    version = SeedVersion.objects.create(
+        seed=seed, number=latest.number + 1 if latest else 1, source=stored, now=document.start
+    )
+    _build(version, document, _anchor(version, None))
+    return version
+
+
+def check_seed(team: Team, source: dict[str, Any]) -> None:
+    """Find every fault that loading would, and keep nothing."""
+    with transaction.atomic():
+        load_seed(team, new_snapshot_id(), source)
+        transaction.set_rollback(True)
+
+
+def delete_seed(seed: Seed) -> None:
+    """Worlds made from it live on: they hold its layers."""
+    seed.delete()
+
+
+def access_seed(team: Team, name: str) -> Seed:
+    if NAME.fullmatch(name) and (seed := Seed.objects.filter(team=team, name=name).first()):
+        return seed
+    raise Missing(f"There is no seed {name!r}.")
+
+
+def access_version(team: Team, reference: str) -> SeedVersion:
+    """`NAME` for the latest version, or `NAME@VERSION`."""
+    name, pinned, number = reference.partition("@")
+    if NAME.fullmatch(name) and (not pinned or (number.isdecimal() and len(number) < 10)):
+        versions = SeedVersion.objects.filter(seed__team=team, seed__name=name).select_related("seed")
+        if version := (versions.filter(number=int(number)) if pinned else versions).last():
+            return version
+    raise Missing(f"There is no seed {reference!r}.")
+
+
+def source_of(version: SeedVersion) -> dict[str, Any]:
+    source: dict[str, Any] = json.loads(content.read(version.source_id))
+    return source
+
+
+def snapshot_of(version: SeedVersion, now: datetime | None = None) -> Snapshot:
+    """The version's rows, with relative dates counted from `now`. Built on first use, then kept."""
+    anchor = _anchor(version, now)
+    built = Snapshot.objects.filter(
+        Q(builds__anchor=anchor) | Q(builds__anchor=None), builds__version=version
+    )
+    if snapshot := next(iter(built), None):
+        return snapshot
+    with transaction.atomic():
+        # Whoever comes second waits, and then finds the first one's build.
+        if not SeedVersion.objects.select_for_update(no_key=True).filter(pk=version.pk).exists():
+            raise Missing(f"There is no seed {str(version)!r}.")
+        return built.all().first() or _build(version, validate(source_of(version)), anchor)
+
+
+def _anchor(version: SeedVersion, now: datetime | None) -> datetime:
+    return now or version.now or clock.real_time().replace(minute=0, second=0, microsecond=0)
+
+
+def _build(version: SeedVersion, document: SeedDocument, anchor: datetime) -> Snapshot:
+    layer, team_id = Layer.objects.create(), version.seed.team_id
+    rules = Rules(closed_world=document.rules.closed_world, local_delivery=document.rules.local_delivery)
+    settings = WorldSettings(timezone=document.timezone, rules=rules, salt=version.source.digest[:16])
+    with activate(ActiveWorld(team_id, [layer.id], settings, anchor, writable=True, seeding=True)) as world:
+        populate(document)
+    Layer.objects.filter(pk=layer.pk).update(frozen=True)
+    snapshot = Snapshot.objects.create(
+        team_id=team_id,
+        seed=str(version),
+        top=layer,
+        chain=world.chain,
+        clock=document.clock or (ClockMode.STEPPED if version.now else ClockMode.LIVE),
+        now=anchor,
+        offset=None if version.now else timedelta(),
+        counter=world.counter,
+        next_timer_at=world.next_timer_at,
+        settings=settings,
+    )
+    SeedBuild.objects.create(
+        version=version, anchor=anchor if world.clock_was_read else None, snapshot=snapshot
+    )
+    if world.counter > LARGE_SEED:
+        transaction.on_commit(_refresh_statistics)
+    return snapshot
+
+
+def _refresh_statistics() -> None:
+    tables = ", ".join(f'"{model._meta.db_table}"' for model in record_models())
+    with connection.cursor() as cursor:
+        cursor.execute(f"ANALYZE (SKIP_LOCKED) {tables}")

@@ -1,0 +1,64 @@
+import hashlib
+import secrets
+
+from django.contrib.auth.models import User
+from django.core.exceptions import ValidationError
+from django.core.validators import validate_email
+from django.db import transaction
+from django.utils import timezone
+
+from worlds.errors import Conflict, Missing, Refusal
+from worlds.models import Member, Team, TeamKey
+from worlds.names import require_name
+
+DEFAULT_TEAM = "default"
+
+
+def create_team(name: str) -> Team:
+    team, created = Team.objects.get_or_create(name=require_name(name, "team"))
+    if not created:
+        raise Conflict(f"There is already a team {name!r}.")
+    return team
+
+
+def access_team(name: str) -> Team:
+    if team := Team.objects.filter(name=name).first():
+        return team
+    raise Missing(f"There is no team {name!r}.")
+
+
+def create_key(team: Team, label: str = "", key: str | None = None) -> str:
+    """Returns the key itself, which cannot be had again."""
+    key = key or f"wwk_{secrets.token_urlsafe(32)}"
+    TeamKey.objects.create(team=team, label=label, digest=_digest(key))
+    return key
+
+
+def revoke_key(key: TeamKey) -> None:
+    key.revoked_at = key.revoked_at or timezone.now()
+    key.save(update_fields=["revoked_at"])
+
+
+def team_for_key(key: str) -> Team | None:
+    query = (
+        "SELECT team.* FROM worlds_team team JOIN worlds_teamkey key ON key.team_id = team.id "
+        "WHERE key.digest = %s AND key.revoked_at IS NULL"
+    )
+    return next(iter(Team.objects.raw(query, [_digest(key)])), None)
+
+
+@transaction.atomic
+def add_member(team: Team, email: str) -> Member:
+    try:
+        validate_email(email)
+    except ValidationError:
+        raise Refusal(f"{email!r} is not a mail address.") from None
+    user = User.objects.filter(username=email.lower()).first() or User.objects.create_user(
+        email.lower(), email
+    )
+    return Member.objects.get_or_create(team=team, user=user)[0]
+
+
+def _digest(key: str) -> str:
+    # Keys are long and random, so a slow hash would only slow every request.
+    return hashlib.sha256(key.encode()).hexdigest()

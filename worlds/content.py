@@ -1,0 +1,75 @@
+"""Bytes, kept once per team by hash and moved in chunks, so that memory does not grow with a file."""
+
+import hashlib
+import io
+from collections.abc import Iterator, Sequence
+from typing import IO
+
+from worlds.models import Chunk, Content
+from worlds.scope import current_world
+
+CHUNK_SIZE = 1024 * 1024
+
+
+def store(data: bytes | IO[bytes], *, team_id: int | None = None) -> Content:
+    """Keep bytes, or the whole of a seekable file, for the active world's team."""
+    team_id = team_id or current_world().team_id
+    file = io.BytesIO(data) if isinstance(data, bytes) else data
+    file.seek(0)
+    digest = hashlib.sha256()
+    for piece in _pieces(file):
+        digest.update(piece)
+    if known := _hold(team_id, [digest.hexdigest()]):
+        return known[digest.hexdigest()]
+    content = Content.objects.create(team_id=team_id, digest=digest.hexdigest(), size=file.tell())
+    file.seek(0)
+    for number, piece in enumerate(_pieces(file)):
+        Chunk.objects.create(content=content, number=number, data=piece)
+    return content
+
+
+def store_many(blobs: Sequence[bytes]) -> list[Content]:
+    """`store` for a batch, in a fixed number of queries."""
+    team_id = current_world().team_id
+    digests = [hashlib.sha256(blob).hexdigest() for blob in blobs]
+    known = _hold(team_id, digests)
+    new = {digest: blob for digest, blob in zip(digests, blobs, strict=True) if digest not in known}
+    created = Content.objects.bulk_create(
+        Content(team_id=team_id, digest=digest, size=len(blob)) for digest, blob in new.items()
+    )
+    Chunk.objects.bulk_create(
+        (
+            Chunk(content=content, number=number, data=piece)
+            for content in created
+            for number, piece in enumerate(_pieces(io.BytesIO(new[content.digest])))
+        ),
+        batch_size=200,
+    )
+    known.update((content.digest, content) for content in created)
+    return [known[digest] for digest in digests]
+
+
+def read(content_id: int) -> bytes:
+    chunks = Chunk.objects.filter(content_id=content_id).order_by("number")
+    return b"".join(chunks.values_list("data", flat=True))
+
+
+def stream(content_id: int, start: int, stop: int) -> Iterator[bytes]:
+    """The bytes from `start` up to `stop`, one query a chunk. It needs no active world."""
+    for number in range(start // CHUNK_SIZE, -(-stop // CHUNK_SIZE)):
+        data = Chunk.objects.values_list("data", flat=True).get(content_id=content_id, number=number)
+        base = number * CHUNK_SIZE
+        yield bytes(data)[max(start - base, 0) : stop - base]
+
+
+def _pieces(file: IO[bytes]) -> Iterator[bytes]:
+    return iter(lambda: file.read(CHUNK_SIZE), b"")
+
+
+def _hold(team_id: int, digests: list[str]) -> dict[str, Content]:
+    """Find content, and keep clean-up from taking it before this transaction refers to it."""
+    found = Content.objects.raw(
+        "SELECT * FROM worlds_content WHERE team_id = %s AND digest = ANY(%s) FOR KEY SHARE",
+        [team_id, digests],
+    )
+    return {content.digest: content for content in found}

@@ -1,0 +1,30 @@
+"""Questions about a world's users and groups."""
+
+from collections.abc import Iterable
+
+from worlds.models import Account, Group
+
+
+def find_account(address: str) -> Account | None:
+    return Account.objects.find(address.lower())
+
+
+def expand_groups(addresses: Iterable[str]) -> list[str]:
+    """The addresses in lower case, each once, with every group replaced by its members at any depth."""
+    members = dict(Group.objects.values_list("key", "members"))
+    seen: dict[str, None] = {}
+    pending = [address.lower() for address in addresses][::-1]
+    while pending:
+        if (address := pending.pop()) not in seen:
+            seen[address] = None
+            pending += members.get(address, [])[::-1]
+    return [address for address in seen if address not in members]
+
+
+def groups_of(address: str) -> list[str]:
+    """The addresses of the groups that hold this one, directly or through other groups."""
+    members = dict(Group.objects.values_list("key", "members"))
+    found = [address.lower()]
+    for inner in found:
+        found += [group for group, held in members.items() if inner in held and group not in found]
+    return found[1:]

@@ -1,0 +1,177 @@
+"""Reads the YAML and JSON that people and agents send, within limits."""
+
+import codecs
+import json
+import math
+import re
+from dataclasses import dataclass
+from typing import Any
+
+import yaml
+from django.conf import settings
+
+from worlds.errors import Fault
+
+UNSTORABLE = re.compile("[\0\ud800-\udfff]")
+MAX_ALIAS_GROWTH = 10_000_000  # Characters, roughly, that YAML aliases may add to a document.
+
+_BOMS = [
+    (codecs.BOM_UTF8, "utf-8-sig"),
+    (codecs.BOM_UTF32_LE, "utf-32"),
+    (codecs.BOM_UTF32_BE, "utf-32"),
+    (codecs.BOM_UTF16_LE, "utf-16"),
+    (codecs.BOM_UTF16_BE, "utf-16"),
+]
+_NULLS = {"", "~", "null", "Null", "NULL"}
+_NO_KEY = object()
+
+
+class Unreadable(ValueError):
+    def __init__(self, message: str, line: int | None = None) -> None:
+        super().__init__(message)
+        self.line = line
+
+    def fault(self, file: str, first_line: int = 1) -> Fault:
+        line = f"line {self.line + first_line - 1}" if self.line else ""
+        return Fault(", ".join(filter(None, [file, line])), str(self))
+
+
+def decode_text(data: bytes) -> str:
+    """UTF-8, UTF-16 and Windows-1252, as editors save them, with line ends made `\\n`."""
+    encodings = [name for bom, name in _BOMS if data.startswith(bom)][:1] or ["utf-8", "cp1252"]
+    if len(encodings) > 1 and b"\0" in data[:2]:
+        encodings = ["utf-16-be" if data[0] == 0 else "utf-16-le"]
+    for encoding in encodings:
+        try:
+            return data.decode(encoding).replace("\r\n", "\n").replace("\r", "\n")
+        except UnicodeDecodeError:
+            continue
+    raise Unreadable("The file is not text. Save it as UTF-8.")
+
+
+def parse_json(text: str | bytes) -> Any:
+    try:
+        document = json.loads(text)
+    except json.JSONDecodeError as error:
+        raise Unreadable(f"{error.msg}.", error.lineno) from None
+    except RecursionError:
+        raise _too_deep() from None
+    except ValueError as error:
+        raise Unreadable(f"{error}.") from None
+    _require_storable(document)
+    return document
+
+
+def parse_document(text: str) -> Any:
+    """JSON or YAML. YAML's plain values all stay text, so `no`, `09:00` and `007` mean what they say."""
+    if text.lstrip().startswith(("{", "[")):
+        try:
+            document = json.loads(text, object_pairs_hook=_without_repeats, parse_float=_exact_float)
+        except RecursionError:
+            raise _too_deep() from None
+        except Unreadable:
+            raise
+        except ValueError:
+            document = _parse_yaml(text)
+    else:
+        document = _parse_yaml(text)
+    _require_storable(document)
+    return document
+
+
+def _exact_float(text: str) -> float | str:
+    """`1.10` stays text, since a field that wants text would get `1.1` back from a number."""
+    return number if repr(number := float(text)) == text else text
+
+
+def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    mapping = dict(pairs)
+    if len(mapping) < len(pairs):
+        names = [name for name, _ in pairs]
+        raise Unreadable(f"The key {next(n for n in mapping if names.count(n) > 1)!r} is given twice.")
+    return mapping
+
+
+def _require_storable(value: Any, depth: int = 0) -> None:
+    if isinstance(value, str):
+        if UNSTORABLE.search(value):
+            raise Unreadable("Text cannot hold a NUL character or half of a surrogate pair.")
+    elif isinstance(value, float) and not math.isfinite(value):
+        raise Unreadable("A number must be finite.")
+    elif isinstance(value, dict | list):
+        if depth == settings.MAX_NESTING:
+            raise _too_deep()
+        for item in [*value, *value.values()] if isinstance(value, dict) else value:
+            _require_storable(item, depth + 1)
+
+
+def _too_deep(line: int | None = None) -> Unreadable:
+    return Unreadable(f"The nesting is deeper than {settings.MAX_NESTING} (WORLDS_MAX_NESTING).", line)
+
+
+@dataclass
+class _Open:
+    """A list or a mapping whose end has not been read yet."""
+
+    value: Any
+    anchor: str | None = None
+    size: int = 1
+    key: Any = _NO_KEY
+
+    def add(self, value: Any, size: int, line: int) -> None:
+        self.size += size
+        if isinstance(self.value, list):
+            self.value.append(value)
+        elif self.key is _NO_KEY:
+            if not isinstance(value, str):
+                raise Unreadable("A key must be plain text.", line)
+            if value in self.value:
+                raise Unreadable(f"The key {value!r} is given twice.", line)
+            self.key = value
+        else:
+            self.value[self.key], self.key = value, _NO_KEY
+
+    def close(self, line: int) -> Any:
+        if isinstance(self.value, dict) and "<<" in self.value:
+            merged = self.value.pop("<<")
+            for defaults in merged if isinstance(merged, list) else [merged]:
+                if not isinstance(defaults, dict):
+                    raise Unreadable("`<<` can merge only mappings.", line)
+                self.value = defaults | self.value
+        return self.value
+
+
+def _parse_yaml(text: str) -> Any:
+    """Built from the parser's events, to count depth and aliases before they cost anything."""
+    stack, growth = [_Open([])], 0
+    anchors: dict[str | None, tuple[Any, int]] = {}
+    try:
+        for event in yaml.parse(text, getattr(yaml, "CBaseLoader", yaml.BaseLoader)):
+            line = event.start_mark.line + 1 if event.start_mark else 0
+            if isinstance(event, yaml.CollectionStartEvent):
+                if len(stack) > settings.MAX_NESTING:
+                    raise _too_deep(line)
+                stack.append(_Open([] if isinstance(event, yaml.SequenceStartEvent) else {}, event.anchor))
+            elif isinstance(event, yaml.CollectionEndEvent):
+                closed = stack.pop()
+                anchors[closed.anchor] = closed.close(line), closed.size
+                stack[-1].add(*anchors[closed.anchor], line)
+            elif isinstance(event, yaml.ScalarEvent):
+                value = None if event.value in _NULLS and not event.style else event.value
+                anchors[event.anchor] = value, len(event.value) + 1
+                stack[-1].add(*anchors[event.anchor], line)
+            elif isinstance(event, yaml.AliasEvent):
+                if event.anchor not in anchors:
+                    raise Unreadable(f"Nothing above is marked &{event.anchor}.", line)
+                if (growth := growth + anchors[event.anchor][1]) > MAX_ALIAS_GROWTH:
+                    raise Unreadable(f"Aliases repeat more than {MAX_ALIAS_GROWTH:,} characters.", line)
+                stack[-1].add(*anchors[event.anchor], line)
+    except yaml.MarkedYAMLError as error:
+        mark = error.problem_mark
+        raise Unreadable(f"{error.problem}.", mark.line + 1 if mark else None) from None
+    except yaml.YAMLError as error:
+        raise Unreadable(f"{str(error).splitlines()[0]}.") from None
+    documents = [document for document in stack[0].value if document is not None]
+    if len(documents) > 1:
+        raise Unreadable("The file holds several documents, split by `---`. Give one.")
+    return documents[0] if documents else None

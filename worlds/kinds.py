@@ -1,0 +1,42 @@
+"""The kinds of object that diffs and checks can see. Each service registers its own."""
+
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass
+from typing import Any, Generic, TypeVar
+
+from worlds.models import Record
+
+R = TypeVar("R", bound=Record)
+
+# A field's name leads to the fields inside it (of each item, for a list): `{}` for a plain value,
+# None where any name may follow.
+Fields = Mapping[str, "Fields | None"]
+
+
+@dataclass(frozen=True)
+class Item:
+    id: str
+    user: str
+    shape: dict[str, Any]
+
+
+@dataclass(frozen=True)
+class Kind(Generic[R]):
+    name: str
+    model: type[R]
+    # Takes a batch, to load what it needs in few queries. It may leave out records that are not objects.
+    describe: Callable[[list[R]], Iterable[Item]]
+    fields: Callable[[], Fields]
+    # Top-level fields that move with every write, such as `etag`. Alone, they are no change.
+    bookkeeping: frozenset[str] = frozenset()
+
+    def items(self, keys: Iterable[str] | None = None) -> list[Item]:
+        records = self.model.objects.all() if keys is None else self.model.objects.filter(key__in=keys)
+        return list(self.describe(list(records)))
+
+
+KINDS: dict[str, Kind[Any]] = {}
+
+
+def register_kind(kind: Kind[R]) -> None:
+    KINDS[kind.name] = kind

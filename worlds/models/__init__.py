@@ -1,0 +1,35 @@
+from worlds.models.content import Chunk, Content
+from worlds.models.directory import Account, Group, Ref
+from worlds.models.layers import Call, Layer, Shadow
+from worlds.models.records import Record, layered_models, record_gin_index, record_index, record_models
+from worlds.models.seeds import Seed, SeedBuild, SeedVersion
+from worlds.models.teams import Member, Team, TeamKey
+from worlds.models.timers import Timer
+from worlds.models.worlds import ClockMode, Snapshot, State, World
+
+__all__ = [
+    "Account",
+    "Call",
+    "Chunk",
+    "ClockMode",
+    "Content",
+    "Group",
+    "Layer",
+    "Member",
+    "Record",
+    "Ref",
+    "Seed",
+    "SeedBuild",
+    "SeedVersion",
+    "Shadow",
+    "Snapshot",
+    "State",
+    "Team",
+    "TeamKey",
+    "Timer",
+    "World",
+    "layered_models",
+    "record_gin_index",
+    "record_index",
+    "record_models",
+]

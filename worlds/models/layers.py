@@ -1,0 +1,42 @@
+from django.db import models
+
+from worlds.models.guard import FrozenLayerGuard
+
+
+class Layer(models.Model):
+    """A set of changes on top of its parent. Ids rise along every chain, so a greater id lies above."""
+
+    parent = models.ForeignKey("self", models.DO_NOTHING, null=True, related_name="children")
+    frozen = models.BooleanField(default=False)
+
+
+class Shadow(models.Model):
+    """Hides one record in every layer below its own."""
+
+    layer = models.ForeignKey(Layer, models.DO_NOTHING, db_index=False, related_name="+")
+    kind = models.TextField(db_collation="C")
+    key = models.TextField(db_collation="C")
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["layer", "kind", "key"], name="shadow_once"),
+            FrozenLayerGuard(name="shadow_guard"),
+        ]
+
+
+class Call(models.Model):
+    """One entry of the call log. It lives in a layer, so forks inherit it and a reset drops it."""
+
+    # No constraint: checking one would lock the layer's row on every read. The world's lock covers it.
+    layer = models.ForeignKey(Layer, models.DO_NOTHING, db_index=False, db_constraint=False, related_name="+")
+    method = models.TextField()
+    params = models.JSONField()
+    body = models.JSONField(null=True)
+    status = models.SmallIntegerField()
+    user = models.TextField()
+    at = models.DateTimeField()
+    touched = models.JSONField()
+
+    class Meta:
+        ordering = ["layer_id", "id"]
+        indexes = [models.Index(fields=["layer", "id"], name="call_order")]

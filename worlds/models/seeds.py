@@ -1,0 +1,46 @@
+from django.db import models
+
+from worlds.models.content import Content
+from worlds.models.teams import Team
+from worlds.models.worlds import Snapshot
+
+
+class Seed(models.Model):
+    team = models.ForeignKey(Team, models.DO_NOTHING, related_name="seeds")
+    name = models.TextField()
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["team", "name"], name="seed_name_once")]
+
+    def __str__(self) -> str:
+        return self.name
+
+
+class SeedVersion(models.Model):
+    seed = models.ForeignKey(Seed, models.CASCADE, related_name="versions")
+    number = models.PositiveIntegerField()
+    source = models.ForeignKey(
+        Content, models.DO_NOTHING, related_name="+", help_text="The document, as JSON."
+    )
+    now = models.DateTimeField(null=True, help_text="The time that the document gives, if any.")
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    class Meta:
+        ordering = ["number"]
+        constraints = [models.UniqueConstraint(fields=["seed", "number"], name="seed_version_once")]
+
+    def __str__(self) -> str:
+        return f"{self.seed.name}@{self.number}"
+
+
+class SeedBuild(models.Model):
+    """A version written out as rows, with its relative dates counted from `anchor`."""
+
+    version = models.ForeignKey(SeedVersion, models.CASCADE, related_name="builds")
+    anchor = models.DateTimeField(null=True, help_text="Null where no date depends on it.")
+    snapshot = models.ForeignKey(Snapshot, models.DO_NOTHING, related_name="builds")
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["version", "anchor"], name="seed_build_once")]

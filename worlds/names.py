@@ -1,0 +1,14 @@
+import re
+
+from worlds.errors import Refusal
+
+NAME = re.compile(r"[A-Za-z0-9][A-Za-z0-9._-]{0,99}")
+
+
+def require_name(name: str, of: str) -> str:
+    """Names go into URLs, file names and shell commands, so they stay plain."""
+    if not NAME.fullmatch(name):
+        raise Refusal(
+            f"{name!r} cannot name a {of}. Use up to 100 letters, digits, dots, hyphens and underscores."
+        )
+    return name

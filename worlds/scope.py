@@ -1,0 +1,105 @@
+"""The world that the running code is in. `worlds.access` opens one; everything else asks for it here."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from dataclasses import dataclass, field
+from datetime import datetime
+from typing import Literal, NotRequired, TypedDict
+from zoneinfo import ZoneInfo
+
+# `read`: the agent was shown the object's content. `glanced`: only facts about it, such as headers.
+Access = Literal["read", "glanced", "wrote"]
+
+
+class Rules(TypedDict):
+    closed_world: bool
+    local_delivery: bool
+
+
+class WorldSettings(TypedDict):
+    timezone: str
+    rules: Rules
+    salt: str  # Differs between seeds, so that new ids never meet those that an export carried over.
+    toolsets: NotRequired[list[str]]
+
+
+class Touch(TypedDict):
+    kind: str
+    id: str
+    user: str
+    access: Access
+
+
+class NoActiveWorld(RuntimeError):
+    pass
+
+
+class ReadOnlyWorld(RuntimeError):
+    pass
+
+
+@dataclass
+class ActiveWorld:
+    team_id: int
+    chain: list[int]
+    settings: WorldSettings
+    time: datetime
+    counter: int = 0
+    next_timer_at: datetime | None = None
+    writable: bool = False
+    # True while a seed is written: nothing is delivered, filtered or announced.
+    seeding: bool = False
+    clock_was_read: bool = False
+    touched: list[Touch] = field(default_factory=list)
+
+    @property
+    def now(self) -> datetime:
+        """The world's time, in UTC, to the millisecond. It stands still during a call."""
+        self.clock_was_read = True
+        return self.time
+
+    @property
+    def rules(self) -> Rules:
+        return self.settings["rules"]
+
+    @property
+    def zone(self) -> ZoneInfo:
+        return ZoneInfo(self.settings["timezone"])
+
+    @property
+    def top(self) -> int:
+        self.require_writable()
+        return self.chain[-1]
+
+    def next_number(self) -> int:
+        self.require_writable()
+        self.counter += 1
+        return self.counter
+
+    def require_writable(self) -> None:
+        if not self.writable:
+            raise ReadOnlyWorld("This world was opened for reading.")
+
+    def touch(self, kind: str, id: str, user: str, access: Access) -> None:
+        """Name an object in the current call's log entry, where checks can find it."""
+        self.touched.append(Touch(kind=kind, id=id, user=user, access=access))
+
+
+_active: ContextVar[ActiveWorld] = ContextVar("active_world")
+
+
+def current_world() -> ActiveWorld:
+    try:
+        return _active.get()
+    except LookupError:
+        raise NoActiveWorld("No world is active: open one through worlds.access.") from None
+
+
+@contextmanager
+def activate(world: ActiveWorld) -> Iterator[ActiveWorld]:
+    token = _active.set(world)
+    try:
+        yield world
+    finally:
+        _active.reset(token)

@@ -1,0 +1,33 @@
+"""Seed documents: their format, and the way from one to a snapshot and back.
+
+A service app needs only what is exported here.
+"""
+
+from worlds.seeding.fields import (
+    Address,
+    Base64,
+    Duration,
+    SeedModel,
+    SeedTime,
+    TimeZone,
+    duration,
+    local_time,
+    one_or_many,
+)
+from worlds.seeding.sections import Place, refs_of, user_section, world_section
+
+__all__ = [
+    "Address",
+    "Base64",
+    "Duration",
+    "Place",
+    "SeedModel",
+    "SeedTime",
+    "TimeZone",
+    "duration",
+    "local_time",
+    "one_or_many",
+    "refs_of",
+    "user_section",
+    "world_section",
+]

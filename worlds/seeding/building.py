@@ -1,0 +1,42 @@
+"""Writes a seed document into the active world."""
+
+from worlds.errors import Faulty
+from worlds.models import Account, Group, Ref
+from worlds.seeding.schema import SeedDocument
+from worlds.seeding.sections import SECTIONS, Place
+
+
+def populate(document: SeedDocument) -> None:
+    """Raises `Faulty` with every fault that the loaders found; the caller then rolls back."""
+    root = Place()
+    accounts = _load_directory(document, root)
+    if not root.faults:
+        for section in SECTIONS:
+            if not section.per_user:
+                section.load(getattr(document, section.name), root[section.name])
+                continue
+            for index, (account, user) in enumerate(zip(accounts, document.users, strict=True)):
+                section.load(account, getattr(user, section.name), root["users"][index][section.name])
+    if root.faults:
+        raise Faulty("The seed", root.faults)
+    Ref.objects.bulk_create(root.refs.values())
+
+
+def _load_directory(document: SeedDocument, root: Place) -> list[Account]:
+    taken = set()
+    users, groups = [user.email for user in document.users], [group.email for group in document.groups]
+    for key, addresses in (("users", users), ("groups", groups)):
+        for index, address in enumerate(addresses):
+            if address.lower() in taken:
+                root[key][index]["email"].fault(f"{address} is already a user or a group.")
+            taken.add(address.lower())
+    if root.faults:
+        return []
+    Group.objects.bulk_create(
+        Group(key=group.email.lower(), name=group.name, members=[member.lower() for member in group.members])
+        for group in document.groups
+    )
+    return Account.objects.bulk_create(
+        Account(key=user.email.lower(), email=user.email, name=user.name, timezone=user.timezone or "")
+        for user in document.users
+    )

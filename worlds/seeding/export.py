@@ -1,0 +1,36 @@
+"""The active world as a seed document that loads back the same."""
+
+from typing import Any
+
+from worlds.models import Account, Group
+from worlds.scope import current_world
+from worlds.seeding.schema import FORMAT_VERSION
+from worlds.seeding.sections import SECTIONS
+from worlds.times import rfc3339
+
+
+def export_world() -> dict[str, Any]:
+    world = current_world()
+    groups = [
+        {"email": group.key, "name": group.name, "members": group.members} for group in Group.objects.all()
+    ]
+    return _filled(
+        {
+            "version": FORMAT_VERSION,
+            "now": rfc3339(world.now),
+            "timezone": world.settings["timezone"],
+            "rules": world.rules,
+            "groups": [_filled(group) for group in groups],
+            "users": [_export_user(account) for account in Account.objects.all()],
+            **{section.name: section.export() for section in SECTIONS if not section.per_user},
+        }
+    )
+
+
+def _export_user(account: Account) -> dict[str, Any]:
+    sections = {section.name: section.export(account) for section in SECTIONS if section.per_user}
+    return _filled({"email": account.email, "name": account.name, "timezone": account.timezone, **sections})
+
+
+def _filled(mapping: dict[str, Any]) -> dict[str, Any]:
+    return {name: value for name, value in mapping.items() if value}

@@ -1,0 +1,84 @@
+"""Things that happen in a world at a set time. They are records, so forks inherit them."""
+
+import logging
+from collections.abc import Callable
+from datetime import datetime
+from typing import Any
+
+from django.db import OperationalError, transaction
+
+from worlds import ids
+from worlds.errors import Refusal
+from worlds.models import Timer
+from worlds.scope import current_world
+
+logger = logging.getLogger(__name__)
+
+Handler = Callable[[dict[str, Any]], None]
+MAX_FIRED_AT_ONCE = 10_000
+
+_handlers: dict[str, Handler] = {}
+
+
+def timer_handler(name: str) -> Callable[[Handler], Handler]:
+    """Register what a timer does. Stored timers hold the name, so it must never change."""
+
+    def register(handler: Handler) -> Handler:
+        _handlers[name] = handler
+        return handler
+
+    return register
+
+
+def schedule(handler: str, due_at: datetime, payload: dict[str, Any], *, key: str | None = None) -> Timer:
+    if handler not in _handlers:
+        raise LookupError(f"No timer handler is registered as {handler!r}.")
+    world = current_world()
+    due_at = max(due_at, world.now)
+    world.next_timer_at = min(due_at, world.next_timer_at or due_at)
+    return Timer.objects.create(
+        key=key or ids.new_id(16, ids.HEX), due_at=due_at, handler=handler, payload=payload
+    )
+
+
+def cancel(key: str) -> None:
+    Timer.objects.filter(key=key).delete()
+    _look_ahead()
+
+
+def move_clock(to: datetime) -> int:
+    """Move the active world's clock, firing each timer on the way at its own time. Returns how many."""
+    world = current_world()
+    fired = 0
+    timer = _look_ahead() if world.next_timer_at and world.next_timer_at <= to else None
+    while timer and timer.due_at <= to:
+        if fired == MAX_FIRED_AT_ONCE:
+            raise Refusal(f"More than {MAX_FIRED_AT_ONCE:,} timers are due. Move the clock in smaller steps.")
+        world.time = timer.due_at
+        timer.delete()
+        _fire(timer)
+        fired += 1
+        timer = _look_ahead()
+    world.time = to
+    return fired
+
+
+def _fire(timer: Timer) -> None:
+    """A timer that fails is dropped: kept, it would fail every later call in its world."""
+    world = current_world()
+    touched, world.touched = world.touched, []
+    try:
+        with transaction.atomic():
+            _handlers[timer.handler](timer.payload)
+    except OperationalError:
+        raise
+    except Exception:
+        logger.exception("The timer %s (%s) failed", timer.key, timer.handler)
+    finally:
+        world.touched = touched
+
+
+def _look_ahead() -> Timer | None:
+    timer = next(iter(Timer.objects.all().order_by("due_at", "serial").head(1)), None)
+    current_world().next_timer_at = timer.due_at if timer else None
+    return timer

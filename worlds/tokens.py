@@ -1,0 +1,46 @@
+"""An agent's token names a world, a user and scopes. It is signed, not stored, so it costs no rows."""
+
+from dataclasses import astuple, dataclass
+
+from django.core import signing
+
+from worlds.errors import BadToken
+from worlds.models import World
+
+PREFIX = "wwt_"
+
+
+@dataclass(frozen=True)
+class Grant:
+    world_id: str
+    generation: int
+    user: str
+    scopes: list[str] | None = None  # None stands for all of them.
+    any_user: bool = False  # The world's own token, with which a tool may name any mailbox.
+
+
+def grant_for(world: World, user: str, scopes: list[str] | None = None, *, any_user: bool = False) -> Grant:
+    return Grant(world.id, world.token_generation, user, scopes, any_user)
+
+
+def sign(grant: Grant) -> str:
+    return PREFIX + _signer().sign_object(astuple(grant))
+
+
+def verify(token: str) -> Grant:
+    """Whether its world still takes the token is for `require_current` to say."""
+    try:
+        if token.startswith(PREFIX) and token.isascii():
+            return Grant(*_signer().unsign_object(token.removeprefix(PREFIX)))
+    except signing.BadSignature:
+        pass
+    raise BadToken("This is not the token of a world.")
+
+
+def require_current(grant: Grant, world: World) -> None:
+    if grant.generation != world.token_generation:
+        raise BadToken("This token was replaced when its world was reset.")
+
+
+def _signer() -> signing.Signer:
+    return signing.Signer(salt="worlds.tokens", sep=".")
