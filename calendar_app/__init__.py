@@ -1,0 +1,1 @@
+"""Calendars and task lists: Calendar v3 and Tasks v1."""

@@ -1,0 +1,1 @@
+"""Files and their sharing: Drive v3."""

@@ -1,0 +1,1 @@
+"""What all of Google's APIs share. Their discovery documents drive routing and every check of input."""

@@ -1,0 +1,70 @@
+"""Several calls in one request. Each is a call of its own, with its own transaction, status and log entry."""
+
+import hashlib
+import io
+import re
+from urllib.parse import parse_qs, unquote, urlsplit
+
+from django.http import HttpResponse
+from django.http.response import HttpResponseBase
+
+from google_api import multipart, routing, wire
+from google_api.dispatch import dispatch
+from google_api.errors import GoogleError, bad_request
+from google_api.wire import Incoming
+
+LIMITS = {"calendar": 1000, "tasks": 1000, "people": 1000}
+DEFAULT_LIMIT = 100
+
+
+def run_batch(outer: Incoming, api: str | None) -> HttpResponse:
+    """`api` is the one that the batch's address names, if it names one."""
+    body = outer.spool("MAX_BODY_BYTES").read()
+    parts = multipart.split(body, outer.content_type.get_boundary(), most=100_000)
+    requests = [_inner_request(outer, body[part.start : part.stop]) for part in parts]
+    matches = [routing.match(request.verb, request.path) for request in requests]
+    apis = {match.method.api.name for match in matches if match} | ({api} if api else set())
+    if len(apis) > 1:
+        raise bad_request(
+            f"A batch can hold calls to one API only, and this one has {' and '.join(sorted(apis))}."
+        )
+    if len(parts) > (limit := LIMITS.get(next(iter(apis), ""), DEFAULT_LIMIT)):
+        message = f"Inner request count exceeds the limit. Received: {len(parts)}, Limit: {limit}"
+        raise GoogleError(400, "badRequest", message, status_name="INVALID_ARGUMENT")
+    answers = []
+    for part, request, match in zip(parts, requests, matches, strict=True):
+        moves_media = request.option("alt") == "media" or (match and match.upload)
+        refusal = bad_request("A batch cannot upload or download media.")
+        response = wire.error_response(refusal, api) if moves_media else dispatch(request)
+        answers.append(_inner_response(str(part.headers.get("Content-ID", "")), response))
+    # Made from the content, so it is repeatable and cannot occur in it.
+    boundary = b"batch_" + hashlib.sha256(b"".join(answers)).hexdigest()[:32].encode()
+    framed = b"".join(b"--%s\r\n%s\r\n" % (boundary, answer) for answer in answers) + b"--%s--\r\n" % boundary
+    headers = {"Content-Length": len(framed)}
+    return HttpResponse(framed, f"multipart/mixed; boundary={boundary.decode()}", headers=headers)
+
+
+def _inner_request(outer: Incoming, data: bytes) -> Incoming:
+    first_line, _, rest = data.lstrip(b"\r\n").partition(b"\n")
+    request_line = re.fullmatch(r"([A-Z]+) (\S+)(?: HTTP/[\d.]+)?\s*", first_line.decode(errors="replace"))
+    try:
+        url = urlsplit(request_line[2]) if request_line else None
+    except ValueError:
+        url = None
+    if not request_line or not url:
+        raise bad_request("Failed to parse batch request: a part must begin like `GET /path HTTP/1.1`.")
+    head, length = multipart.read_head(rest)
+    headers = {name: value for name, value in outer.headers.items() if not name.startswith("content-")}
+    headers |= {name.lower(): str(value) for name, value in head.items() if name.lower() != "content-length"}
+    query = outer.query | parse_qs(url.query, keep_blank_values=True)
+    verb = headers.get("x-http-method-override", request_line[1]).upper()
+    return Incoming(verb, unquote(url.path), query, headers, io.BytesIO(rest[length:]), outer.origin)
+
+
+def _inner_response(content_id: str, response: HttpResponseBase) -> bytes:
+    lines = ["Content-Type: application/http"]
+    if content_id := " ".join(content_id.split()):
+        lines.append(re.sub("^<?", r"Content-ID: \g<0>response-", content_id))
+    lines += ["", f"HTTP/1.1 {response.status_code} {response.reason_phrase}"]
+    lines += [f"{name}: {value}" for name, value in response.items()]
+    return "\r\n".join([*lines, "", ""]).encode(errors="replace") + response.getvalue()

@@ -1,0 +1,25 @@
+from django.db import models
+
+from worlds.models import Content, Record, record_index
+
+
+class Upload(Record):
+    """A resumable upload: the request that began it, waiting for its bytes."""
+
+    user = models.TextField()
+    method = models.TextField()
+    path_values = models.JSONField()
+    query = models.JSONField()
+    body = models.JSONField()
+    content_type = models.TextField()
+    size = models.BigIntegerField(null=True)
+    received = models.BigIntegerField(default=0)
+    answer = models.TextField(null=True, help_text="The final response, for a client that missed it.")
+
+
+class UploadPiece(Record):
+    upload = models.TextField()
+    content = models.ForeignKey(Content, models.DO_NOTHING, related_name="+")
+
+    class Meta(Record.Meta):
+        indexes = [record_index("upload", name="upload_pieces")]

@@ -1,0 +1,1 @@
+"""Tasks, and the grading of what an agent really changed."""

@@ -1,0 +1,1 @@
+"""Mailboxes and contacts: Gmail v1 and People v1."""
