@@ -1,6 +1,8 @@
 """One real Postgres and one live server for the whole run. Each test has teams of its own."""
 
+import os
 import secrets
+import subprocess
 
 import dj_database_url
 import pytest
@@ -11,8 +13,12 @@ from hypothesis import HealthCheck
 from hypothesis import settings as hypothesis_settings
 
 from tests.support import conformance
+from tests.support.proxy import proxying
 from tests.support.server import serving
+from tests.support.tools import require_tool
+from tests.support.worker import working
 from tests.support.world import TestWorld
+from workspace_worlds.celery import app as celery
 from workspace_worlds.launcher import embedded
 from worlds.actions import teams
 
@@ -42,11 +48,68 @@ def database(tmp_path_factory, django_db_blocker):
 
 
 @pytest.fixture(scope="session")
-def server(database):
+def broker(tmp_path_factory):
+    with (
+        embedded.socket_folder() as sockets,
+        embedded.valkey(sockets, tmp_path_factory.mktemp("broker") / "log") as (_, url),
+    ):
+        celery.conf.CELERY_BROKER_URL = settings.CELERY_BROKER_URL = url
+        yield url
+
+
+@pytest.fixture(scope="module")
+def worker(database, broker, tmp_path_factory):
+    """For one module, since beat would otherwise fire and flatten behind later tests' backs."""
+    with working(database, broker, tmp_path_factory.mktemp("worker")) as part:
+        yield part
+
+
+@pytest.fixture(scope="session")
+def server(database, broker):
     """The address of Django, served from this process, so that `settings` overrides reach it."""
     with serving() as url:
         settings.PUBLIC_API_URL = url
         yield url
+
+
+@pytest.fixture(scope="session")
+def proxy(server, tmp_path_factory):
+    with proxying(server, tmp_path_factory.mktemp("proxy")) as running:
+        settings.PUBLIC_PROXY_URL = running.url
+        yield running
+
+
+@pytest.fixture
+def gws(proxy, tmp_path, tmp_path_factory):
+    """`gws(world)("drive", "files", "list")` runs the real CLI in `tmp_path`."""
+    program = require_tool("gws")
+
+    def in_world(world, user=None):
+        config = tmp_path_factory.mktemp("gws")
+        environment = {
+            "PATH": os.defpath,
+            "HOME": str(config),
+            "GOOGLE_WORKSPACE_CLI_CONFIG_DIR": str(config),
+            "GOOGLE_WORKSPACE_CLI_TOKEN": world.token(user),
+            "HTTPS_PROXY": proxy.url,
+            "SSL_CERT_FILE": str(proxy.ca_file),
+        }
+
+        def run(*arguments, check=True):
+            done = subprocess.run(
+                [program, *arguments],
+                env=environment,
+                cwd=tmp_path,
+                capture_output=True,
+                text=True,
+                timeout=120,
+            )
+            assert not (check and done.returncode), done.stdout + done.stderr
+            return done
+
+        return run
+
+    return in_world
 
 
 @pytest.fixture
