@@ -7,7 +7,7 @@ from datetime import datetime
 from django.db import connection, transaction
 from psycopg import IsolationLevel
 
-from worlds import clock, timers
+from worlds import clock, journal, timers
 from worlds.errors import Missing
 from worlds.models import State, World
 from worlds.scope import ActiveWorld, activate
@@ -61,6 +61,7 @@ def changing(world: World, now: datetime) -> Iterator[ActiveWorld]:
         timers.move_clock(now)
         world.now = now
         yield active
+        journal.write_down()
         timers.move_clock(active.time)  # The write may have set a timer that is due at once.
     world.now, world.counter, world.next_timer_at = active.time, active.counter, active.next_timer_at
     clock.plan_wake_up(world)

@@ -1,21 +1,29 @@
 """What really changed since a baseline. It compares values, so a change that was undone is none."""
 
 from collections import defaultdict
-from typing import Any, NotRequired, TypedDict
+from typing import Any, Literal, NotRequired
 
 from django.db import connection
+from typing_extensions import TypedDict
 
 from worlds.access import viewing
-from worlds.kinds import KINDS, Item, Kind
-from worlds.models import Snapshot, State
+from worlds.journal import steps_since
+from worlds.kinds import KINDS, Kind
+from worlds.models import Snapshot, State, Step
+from worlds.scope import Actor
+
+Shape = dict[str, Any]
+Shapes = dict[tuple[str, str], Shape]  # By user and id.
+How = Literal["added", "changed", "removed"]
 
 
 class Change(TypedDict):
     kind: str
     id: str
     user: str
-    before: NotRequired[dict[str, Any]]
-    after: NotRequired[dict[str, Any]]
+    by: Actor
+    before: NotRequired[Shape]
+    after: NotRequired[Shape]
 
 
 class Diff(TypedDict):
@@ -25,34 +33,79 @@ class Diff(TypedDict):
 
 
 def diff_since(baseline: Snapshot, state: State) -> Diff:
+    """An object that both the world and the agent changed shows twice, with each one's part."""
     diff = Diff(added=[], changed=[], removed=[])
     written = _written_keys(state.chain[len(baseline.chain) :])
+    steps = steps_since(baseline, state)
+    stirred = set(steps.filter(by="world").values_list("kind", flat=True)) if written else set()
     for name, kind in sorted(KINDS.items()):
         if not (keys := written.get(kind.model._meta.label_lower)):
             continue
-        before, after = _items(baseline, kind, keys), _items(state, kind, keys)
-        for identity, new in after.items():
-            old = before.pop(identity, None)
-            if old is None:
-                diff["added"].append(Change(kind=name, id=new.id, user=new.user, after=new.shape))
-            elif changed_fields(kind, old.shape, new.shape):
-                diff["changed"].append(
-                    Change(kind=name, id=new.id, user=new.user, before=old.shape, after=new.shape)
-                )
-        diff["removed"] += [
-            Change(kind=name, id=old.id, user=old.user, before=old.shape) for old in before.values()
-        ]
+        before, after = shapes_in(baseline, kind, keys), shapes_in(state, kind, keys)
+        if name in stirred:
+            by_itself = _without_the_agent(baseline, kind, list(steps.filter(kind=name)), before, after)
+            _compare(diff, kind, before, by_itself, "world")
+            before = by_itself
+        _compare(diff, kind, before, after, "agent")
     return diff
 
 
-def changed_fields(kind: Kind[Any], before: dict[str, Any], after: dict[str, Any]) -> list[str]:
+def changed_fields(kind: Kind[Any], before: Shape, after: Shape) -> list[str]:
     names = (before.keys() | after.keys()) - kind.bookkeeping
     return sorted(name for name in names if before.get(name) != after.get(name))
 
 
-def _items(state: State, kind: Kind[Any], keys: list[str]) -> dict[tuple[str, str], Item]:
+def shapes_in(state: State, kind: Kind[Any], keys: list[str] | None = None) -> Shapes:
     with viewing(state):
-        return {(item.user, item.id): item for item in kind.items(keys)}
+        return {(item.user, item.id): item.shape for item in kind.items(keys)}
+
+
+def shapes_after(step: Step) -> Shapes:
+    return {(item["user"], item["id"]): item["shape"] for item in step.items}
+
+
+def _compare(diff: Diff, kind: Kind[Any], before: Shapes, after: Shapes, by: Actor) -> None:
+    for user, id in before | after:
+        change = Change(kind=kind.name, id=id, user=user, by=by)
+        old, new = before.get((user, id)), after.get((user, id))
+        if old is not None:
+            change["before"] = old
+        if new is not None:
+            change["after"] = new
+        if old is None or new is None:
+            diff["added" if old is None else "removed"].append(change)
+        elif changed_fields(kind, old, new):
+            diff["changed"].append(change)
+
+
+def _without_the_agent(
+    baseline: Snapshot, kind: Kind[Any], steps: list[Step], before: Shapes, after: Shapes
+) -> Shapes:
+    """The baseline with the world's own steps on it. A field that the agent changed first stays theirs."""
+    alone, latest = dict(before), dict(before)
+    by_agent: set[tuple[str, str]] = set()
+    under_key: dict[str, Shapes] = {}
+    for step in steps:
+        shapes = shapes_after(step)
+        if step.by == "agent":
+            by_agent |= shapes.keys()
+            latest |= shapes
+            continue
+        [key] = step.keys
+        earlier = under_key[key] if key in under_key else shapes_in(baseline, kind, [key])
+        for identity in earlier.keys() - shapes.keys():
+            alone.pop(identity, None)
+        for identity, new in shapes.items():
+            if identity not in latest:
+                alone[identity] = new
+            elif identity in alone:
+                own, old = alone[identity], latest[identity]
+                fields = {f: (new if own.get(f) == old.get(f) else own).get(f) for f in own | new}
+                alone[identity] = {name: value for name, value in fields.items() if value is not None}
+        under_key[key] = shapes
+        latest |= shapes
+    # A shape may also move with the records around it, which is no doing of the agent's.
+    return alone | {key: after[key] for key in alone if key in after and key not in by_agent}
 
 
 def _written_keys(layers: list[int]) -> dict[str, list[str]]:

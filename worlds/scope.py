@@ -5,11 +5,15 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass, field
 from datetime import datetime
-from typing import Literal, NotRequired, TypedDict
+from typing import Literal, NotRequired
 from zoneinfo import ZoneInfo
+
+from typing_extensions import TypedDict
 
 # `read`: the agent was shown the object's content. `glanced`: only facts about it, such as headers.
 Access = Literal["read", "glanced", "wrote"]
+# Whose doing a change is. The world acts through its timeline, its colleagues and its seed's timers.
+Actor = Literal["agent", "world"]
 
 
 class Rules(TypedDict):
@@ -52,6 +56,8 @@ class ActiveWorld:
     seeding: bool = False
     clock_was_read: bool = False
     touched: list[Touch] = field(default_factory=list)
+    actor: Actor = "agent"
+    written: dict[str, set[str]] = field(default_factory=dict)  # Keys by model, until the journal takes them.
 
     @property
     def now(self) -> datetime:

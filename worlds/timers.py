@@ -7,7 +7,7 @@ from typing import Any
 
 from django.db import OperationalError, transaction
 
-from worlds import ids
+from worlds import ids, journal
 from worlds.errors import Refusal
 from worlds.models import Timer
 from worlds.scope import current_world
@@ -36,9 +36,8 @@ def schedule(handler: str, due_at: datetime, payload: dict[str, Any], *, key: st
     world = current_world()
     due_at = max(due_at, world.now)
     world.next_timer_at = min(due_at, world.next_timer_at or due_at)
-    return Timer.objects.create(
-        key=key or ids.new_id(16, ids.HEX), due_at=due_at, handler=handler, payload=payload
-    )
+    key, by = key or ids.new_id(16, ids.HEX), "world" if world.seeding else world.actor
+    return Timer.objects.create(key=key, due_at=due_at, handler=handler, payload=payload, by=by)
 
 
 def cancel(key: str) -> None:
@@ -68,7 +67,7 @@ def _fire(timer: Timer) -> None:
     world = current_world()
     touched, world.touched = world.touched, []
     try:
-        with transaction.atomic():
+        with journal.acting_as("world" if timer.by == "world" else "agent"), transaction.atomic():
             _handlers[timer.handler](timer.payload)
     except OperationalError:
         raise

@@ -3,7 +3,7 @@
 from django.db import connection, transaction
 
 from worlds.access import lock_world
-from worlds.models import Call, Layer, Shadow, Snapshot, layered_models
+from worlds.models import Call, Layer, Shadow, Snapshot, Step, layered_models
 from worlds.models.records import stored_fields, unshadowed_sql
 
 
@@ -46,7 +46,7 @@ def _merge(layers: list[int], *, onto: int, frozen: bool) -> int:
                 f'INSERT INTO "{table}" (layer_id, {columns}) SELECT %s, {columns} FROM "{table}" old '
                 "WHERE layer_id = ANY(%s::bigint[])"
             )
-            if model is Call:
+            if model in (Call, Step):
                 cursor.execute(f"{copy} ORDER BY layer_id, id", [merged.id, layers])
             else:
                 kind = model._meta.label_lower

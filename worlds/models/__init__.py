@@ -1,6 +1,6 @@
 from worlds.models.content import Chunk, Content
 from worlds.models.directory import Account, Group, Ref
-from worlds.models.layers import Call, Layer, Shadow
+from worlds.models.layers import Call, Layer, Shadow, Step
 from worlds.models.records import Record, layered_models, record_gin_index, record_index, record_models
 from worlds.models.seeds import Seed, SeedBuild, SeedVersion
 from worlds.models.teams import Member, Team, TeamKey
@@ -24,6 +24,7 @@ __all__ = [
     "Shadow",
     "Snapshot",
     "State",
+    "Step",
     "Team",
     "TeamKey",
     "Timer",

@@ -1,3 +1,4 @@
+from django.contrib.postgres.fields import ArrayField
 from django.db import models
 
 from worlds.models.guard import FrozenLayerGuard
@@ -36,7 +37,22 @@ class Call(models.Model):
     user = models.TextField()
     at = models.DateTimeField()
     touched = models.JSONField()
+    by = models.TextField(db_default="agent")
 
     class Meta:
         ordering = ["layer_id", "id"]
         indexes = [models.Index(fields=["layer", "id"], name="call_order")]
+
+
+class Step(models.Model):
+    """One entry of the journal: the objects of one kind as a write left them. See `worlds.journal`."""
+
+    layer = models.ForeignKey(Layer, models.DO_NOTHING, db_index=False, db_constraint=False, related_name="+")
+    by = models.TextField()
+    kind = models.TextField()
+    keys = ArrayField(models.TextField())
+    items = models.JSONField()
+
+    class Meta:
+        ordering = ["layer_id", "id"]
+        indexes = [models.Index(fields=["layer", "id"], name="step_order")]

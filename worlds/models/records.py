@@ -10,7 +10,7 @@ from django.db import connection, models
 
 from worlds.errors import DuplicateKey
 from worlds.models.guard import FrozenLayerGuard
-from worlds.models.layers import Call, Layer, Shadow
+from worlds.models.layers import Call, Layer, Shadow, Step
 from worlds.scope import current_world
 
 R = TypeVar("R", bound="Record")
@@ -88,7 +88,9 @@ class RecordQuerySet(models.QuerySet[R]):
         records = list(self.defer(None))
         top = current_world().top
         _write_to_top(self.model, [record for record in records if record.layer_id != top], ["serial"])
-        return _in_top(self.model, [record.key for record in records]).update(**values)
+        keys = [record.key for record in records]
+        _note(self.model, keys)
+        return self.model._base_manager.filter(layer_id=top, key__in=keys).update(**values)
 
     def delete(self) -> tuple[int, dict[str, int]]:
         return _remove(self.model, list(self.values_list("key", flat=True)))
@@ -136,6 +138,7 @@ class Record(models.Model):
             _admit(type(self), [self])
             super().save(force_insert=True)
         elif self.layer_id == current_world().top:
+            _note(type(self), [self.key])
             super().save(update_fields=update_fields, force_update=True)
         else:
             _write_to_top(type(self), [self], list(update_fields or ()))
@@ -153,7 +156,7 @@ def record_models() -> list[type[Record]]:
 
 def layered_models() -> list[type[models.Model]]:
     """Everything that a layer holds. Calls come first, as the likeliest to be there."""
-    return [Call, Shadow, *record_models()]
+    return [Call, Step, Shadow, *record_models()]
 
 
 def record_index(*fields: str, name: str, condition: models.Q | None = None) -> models.Index:
@@ -177,11 +180,13 @@ def _admit(model: type[R], records: Sequence[R]) -> None:
             raise DuplicateKey(f"There is already a {model._meta.verbose_name} {record.key!r}.")
         taken.add(record.key)
         record.layer_id, record.serial = world.top, world.next_number()
+    _note(model, taken)
 
 
 def _write_to_top(model: type[R], records: Sequence[R], fields: list[str], batch: int | None = 1000) -> None:
     """Copy rows into the top layer; where a copy is already there, change only its `fields`."""
     top = current_world().top
+    _note(model, [record.key for record in records])
     _hide(model, [record.key for record in records if record.layer_id != top])
     for record in records:
         if deferred := record.get_deferred_fields():
@@ -197,6 +202,7 @@ def _write_to_top(model: type[R], records: Sequence[R], fields: list[str], batch
 
 
 def _remove(model: type[R], keys: list[str]) -> tuple[int, dict[str, int]]:
+    _note(model, keys)
     _hide(model, keys)
     with connection.cursor() as cursor:
         cursor.execute(
@@ -213,5 +219,6 @@ def _hide(model: type[R], keys: list[str]) -> None:
     )
 
 
-def _in_top(model: type[R], keys: list[str]) -> models.QuerySet[R]:
-    return model._base_manager.filter(layer_id=current_world().top, key__in=keys)
+def _note(model: type[R], keys: Iterable[str]) -> None:
+    if not (world := current_world()).seeding:
+        world.written.setdefault(model._meta.label_lower, set()).update(keys)

@@ -4,6 +4,7 @@ from django.db import models
 
 class Team(models.Model):
     name = models.SlugField(max_length=100, unique=True)
+    may_run_code = models.BooleanField(default=False, help_text="Its tasks may hold Python graders.")
     created_at = models.DateTimeField(auto_now_add=True)
 
     def __str__(self) -> str:

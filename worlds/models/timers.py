@@ -6,6 +6,7 @@ from worlds.models.records import Record, record_index
 class Timer(Record):
     due_at = models.DateTimeField()
     handler = models.TextField()
+    by = models.TextField(default="agent", help_text="Whose doing it is when it fires.")
     payload = models.JSONField()
 
     class Meta(Record.Meta):

@@ -1,0 +1,52 @@
+"""How each write left the objects that it wrote, and whose write it was.
+
+A diff compares two states. The journal adds what lay between them: a mail that was sent and then
+deleted, or which part of a change was the world's own doing.
+"""
+
+import json
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import asdict
+
+from django.db import connection
+from django.db.models import QuerySet
+
+from worlds.kinds import KINDS
+from worlds.models import Snapshot, State, Step
+from worlds.scope import Actor, current_world
+
+
+def write_down() -> None:
+    """Record what has been written since the last time."""
+    world = current_world()
+    written, world.written = world.written, {}
+    rows = []
+    for kind in KINDS.values():
+        keys = sorted(written.get(kind.model._meta.label_lower, ()))
+        # The world's steps go key by key, so that it is plain which object one of them removed.
+        for batch in [[key] for key in keys] if world.actor == "world" else filter(None, [keys]):
+            items = [asdict(item) for item in kind.items(batch)]
+            rows.append([world.top, world.actor, kind.name, batch, json.dumps(items)])
+    if rows:
+        with connection.cursor() as cursor:
+            cursor.executemany(
+                "INSERT INTO worlds_step (layer_id, by, kind, keys, items) VALUES (%s, %s, %s, %s, %s)", rows
+            )
+
+
+@contextmanager
+def acting_as(actor: Actor) -> Iterator[None]:
+    """Put the writes inside down to `actor`, unless they end in an exception."""
+    world = current_world()
+    write_down()
+    usual, world.actor = world.actor, actor
+    try:
+        yield
+        write_down()
+    finally:
+        world.actor, world.written = usual, {}
+
+
+def steps_since(baseline: Snapshot, state: State) -> QuerySet[Step]:
+    return Step.objects.filter(layer_id__in=state.chain[len(baseline.chain) :])
