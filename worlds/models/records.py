@@ -58,21 +58,36 @@ class RecordQuerySet(models.QuerySet[R]):
         Each layer is read in order from its own `record_index`, and the heads are merged. The
         ordering may name only the model's own fields.
         """
+        try:
+            return list(self.model._base_manager.raw(*self._merged_heads(count)))
+        except EmptyResultSet:
+            return []
+
+    def head_values(self, count: int, *fields: str) -> list[tuple[Any, ...]]:
+        """`head` without the cost of building records. `fields` must include those of the ordering."""
+        try:
+            sql, params = self._merged_heads(count, fields)
+        except EmptyResultSet:
+            return []
+        with connection.cursor() as cursor:
+            cursor.execute(sql, params)
+            return list(cursor.fetchall())
+
+    def _merged_heads(self, count: int, fields: Sequence[str] = ()) -> tuple[str, list[Any]]:
         order = ", ".join(
             f'page."{self.model._meta.get_field(name.lstrip("-")).column}"'  # type: ignore[union-attr]
             + (" DESC" if name.startswith("-") else "")
             for name in map(str, self.query.order_by or self.model._meta.ordering or ())
         )
-        one_layer = self.filter(layer_id=models.expressions.RawSQL("chain.layer", []))[:count]
-        try:
-            sql, params = one_layer.query.sql_with_params()
-        except EmptyResultSet:
-            return []
+        one_layer = self.filter(layer_id=models.expressions.RawSQL("chain.layer", []))
+        sql, params = (one_layer.values_list(*fields) if fields else one_layer)[
+            :count
+        ].query.sql_with_params()
         merged = (
             f"SELECT page.* FROM unnest(%s::bigint[]) chain(layer), LATERAL ({sql}) page "
             f"ORDER BY {order} LIMIT %s"
         )
-        return list(self.model._base_manager.raw(merged, [current_world().chain, *params, count]))
+        return merged, [current_world().chain, *params, count]
 
     def bulk_create(self, objs: Iterable[R], batch_size: int | None = 1000) -> list[R]:  # type: ignore[override]
         records = list(objs)
