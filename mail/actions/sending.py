@@ -1,0 +1,111 @@
+"""A user's own mail: stamped as Gmail stamps it, kept as sent, and handed to delivery."""
+
+from datetime import datetime
+from email.utils import format_datetime
+
+from mail import ids, preferences
+from mail.actions import delivery
+from mail.actions.messages import add_message, thread_by_request
+from mail.actions.notices import send_failure_notice
+from mail.address_book import member_addresses
+from mail.errors import invalid
+from mail.letters import require_size, store_letter
+from mail.mime import headers, parsing
+from mail.mime.headers import Party
+from mail.models import Contact, ContactGroup, Letter, Message
+from mail.search.operators import PACIFIC
+from mail.system_labels import INBOX, SENT, UNREAD
+from worlds import content
+from worlds.models import Group
+from worlds.scope import current_world
+
+MAX_RECIPIENTS = 500
+
+
+def send_message(
+    user: str,
+    raw: bytes,
+    *,
+    thread_id: str | None = None,
+    delegate: str | None = None,
+    replacing: Message | None = None,
+) -> Message:
+    """Send MIME text as the REST API does. `delegate` is who sends it for the user."""
+    letter = store_letter(stamp(user, raw, current_world().now, sending=True, delegate=delegate))
+    return post(user, letter, thread_id=thread_by_request(user, letter, thread_id), replacing=replacing)
+
+
+def post(
+    user: str, letter: Letter, *, thread_id: str | None = None, replacing: Message | None = None
+) -> Message:
+    """Send a letter exactly as it is. Mail to oneself is one message, both sent and received."""
+    require_recipients(letter)
+    users, unknown = route(user, letter.recipients)
+    forwards: list[str] = []
+    if user in users:
+        message, forwards = delivery.receive(
+            user, letter, [UNREAD, SENT, INBOX], thread_id=thread_id, derived=False, replacing=replacing
+        )
+    else:
+        message = add_message(user, letter, [SENT], thread_id=thread_id, replacing=replacing)
+    dispatch(message, [*users, *delivery.users_among(forwards)], unknown)
+    return message
+
+
+def dispatch(sent: Message, users: list[str], unknown: list[str]) -> None:
+    if current_world().rules["local_delivery"] and set(users) - {sent.user}:
+        delivery.deliver(content.read(sent.content_id), users, skip=[sent.user])
+    for address in unknown:
+        send_failure_notice(sent.user, sent.letter, address)
+
+
+def route(user: str, recipients: list[str]) -> tuple[list[str], list[str]]:
+    """The users that the user's mail would reach, and the addresses that a closed world refuses."""
+    addresses = list(dict.fromkeys(address.lower() for address in recipients))
+    lists = {
+        group.email.lower(): group
+        for group in ContactGroup.objects.filter(user=user, deleted=False).exclude(email="")
+    }
+    unknown = []
+    if current_world().rules["closed_world"]:
+        contacts = Contact.objects.filter(user=user, other=False, emails__overlap=addresses)
+        known = {email for emails in contacts.values_list("emails", flat=True) for email in emails}
+        known |= {user, *lists, *Group.objects.filter(key__in=addresses).values_list("key", flat=True)}
+        unknown = [address for address in addresses if address not in known]
+    reached = [address for address in addresses if address not in unknown]
+    reached += [
+        member for address in reached if address in lists for member in member_addresses(lists[address])
+    ]
+    return delivery.users_among(reached), unknown
+
+
+def require_recipients(letter: Letter) -> None:
+    if not letter.recipients:
+        raise invalid("Recipient address required")
+    if len(letter.recipients) > MAX_RECIPIENTS:
+        raise invalid(f"Too many recipients: a mail can have at most {MAX_RECIPIENTS}.")
+
+
+def stamp(user: str, raw: bytes, at: datetime, *, sending: bool, delegate: str | None = None) -> bytes:
+    """Check the addresses, and add what Gmail adds. From is always one that the user may send as."""
+    require_size(raw)
+    raw = headers.rewrite(raw)
+    head = parsing.parse(raw, headers_only=True)
+    for name in ("To", "Cc", "Bcc"):
+        if not all(party.is_valid for party in head.parties(name)):
+            raise invalid(f"Invalid {name} header")
+    claimed = head.parties("From")
+    sender, alias = preferences.identity(user, claimed[0].address if claimed else "")
+    date = format_datetime(at.astimezone(PACIFIC))
+    added = {"Sender": headers.address_field("Sender", [Party("", delegate)]) if delegate else b""}
+    if "Date" not in head:
+        added["Date"] = headers.field("Date", date)
+    if sending or "Message-ID" not in head:
+        added["Message-Id"] = headers.field("Message-Id", ids.new_rfc822_id())
+    if [party.address.lower() for party in claimed] != [sender.address.lower()]:
+        added["From"] = headers.address_field("From", [sender])
+    if alias.details["replyToAddress"] and "Reply-To" not in head:
+        added["Reply-To"] = headers.address_field("Reply-To", [Party("", alias.details["replyToAddress"])])
+    hop = headers.field("Received", f"from unknown by gmailapi.google.com with HTTPREST; {date}")
+    hops = hop * max(1, 1 + sending - len(head.get_all("Received", [])))
+    return headers.with_crlf(headers.rewrite(raw, drop=added, first=hops, last=b"".join(added.values())))

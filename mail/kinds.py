@@ -1,0 +1,181 @@
+"""What diffs and checks see of mailboxes and address books."""
+
+from collections.abc import Iterator
+from functools import partial
+
+from google_api.discovery import Json, fields_of
+from mail import person, preferences
+from mail.address_book import member_addresses
+from mail.api.gmail.resources import address_resource, label_resource, message_resource
+from mail.letters import leaves
+from mail.mailbox import label_key, label_names
+from mail.models import Contact, ContactGroup, Filter, Label, Letter, Message, Setting, SettingsAddress
+from worlds.kinds import Fields, Item, Kind, register_kind
+from worlds.times import rfc3339
+
+
+def _plain(names: str) -> dict[str, Fields | None]:
+    return {name: {} for name in names.split()}
+
+
+MESSAGE_FIELDS: Fields = {
+    **_plain("id threadId labelIds snippet sizeEstimate historyId internalDate"),
+    **_plain(
+        "from to cc bcc recipients subject text html labels date messageId inReplyTo sendAt number derived"
+    ),
+    "attachments": _plain("filename mimeType size"),
+    "payload": {"mimeType": {}, "headers": _plain("name value")},
+}
+SETTING_SCHEMAS = {
+    "vacation": "VacationSettings",
+    "autoForwarding": "AutoForwarding",
+    "imap": "ImapSettings",
+    "pop": "PopSettings",
+    "language": "LanguageSettings",
+}
+
+
+def _messages(kind: str, records: list[Message]) -> Iterator[Item]:
+    messages = [message for message in records if message.identity[0] == kind]
+    letters = Letter.objects.defer("prose", "words").in_bulk({message.content_id for message in messages})
+    names = label_names(message.user for message in messages)
+    for message in messages:
+        message.letter = letter = letters[message.content_id]
+        addresses = {"to": letter.to, "cc": letter.cc, "bcc": letter.bcc, "recipients": letter.recipients}
+        shape = message_resource(message, "metadata") | {
+            "id": message.identity[1],
+            "labelIds": message.label_ids,
+            "labels": [names.get(label_key(message.user, label), label) for label in message.label_ids],
+            "from": letter.sender.lower(),
+            **{name: [address.lower() for address in listed] for name, listed in addresses.items()},
+            "subject": letter.subject,
+            "text": letter.text.replace("\r\n", "\n"),
+            "html": letter.html,
+            "attachments": [
+                {"filename": part["filename"], "mimeType": part["mimeType"], "size": part["body"]["size"]}
+                for part in leaves(letter.payload)
+                if part["filename"]
+            ],
+            "date": rfc3339(message.date),
+            "messageId": letter.header("Message-ID"),
+            "inReplyTo": letter.header("In-Reply-To"),
+            "sendAt": message.send_at and rfc3339(message.send_at),
+            "number": message.number,
+            "derived": message.derived,
+        }
+        yield Item(message.identity[1], message.user, shape)
+
+
+def _labels(labels: list[Label]) -> Iterator[Item]:
+    return (Item(label.label_id, label.user, label_resource(label) | {"type": "user"}) for label in labels)
+
+
+def _filters(filters: list[Filter]) -> Iterator[Item]:
+    names = label_names(rule.user for rule in filters)
+    for rule in filters:
+        by_name = {
+            name: [names.get(label_key(rule.user, label), label) for label in rule.action.get(field, [])]
+            for name, field in (("addLabels", "addLabelIds"), ("removeLabels", "removeLabelIds"))
+        }
+        yield Item(
+            rule.key, rule.user, {"id": rule.key, "criteria": rule.criteria, "action": rule.action, **by_name}
+        )
+
+
+def _settings(settings: list[Setting]) -> Iterator[Item]:
+    return (Item(setting.key, setting.key, preferences.DEFAULTS | setting.values) for setting in settings)
+
+
+def _addresses(role: str, entries: list[SettingsAddress]) -> Iterator[Item]:
+    return (
+        Item(entry.address.lower(), entry.user, address_resource(entry))
+        for entry in entries
+        if entry.role == role
+    )
+
+
+def _contacts(contacts: list[Contact]) -> Iterator[Item]:
+    for contact in contacts:
+        if not contact.deleted:
+            shape: Json = {
+                "resourceName": f"{'otherContacts' if contact.other else 'people'}/{contact.key}",
+                **contact.fields,
+                "name": person.name_of(contact.fields),
+                "emails": contact.emails,
+                "phones": person.values_of(contact.fields, "phoneNumbers"),
+                "starred": "starred" in contact.system_groups,
+                "myContacts": "myContacts" in contact.system_groups,
+            }
+            yield Item(contact.key, contact.user, shape)
+
+
+def _contact_fields() -> Fields:
+    known = fields_of("people", "Person")
+    return {name: known[name] for name in person.WRITABLE} | _plain(
+        "resourceName name emails phones starred myContacts"
+    )
+
+
+def _groups(groups: list[ContactGroup]) -> Iterator[Item]:
+    for group in groups:
+        if not group.deleted:
+            shape = {
+                "resourceName": f"contactGroups/{group.key}",
+                "name": group.name,
+                "email": group.email.lower(),
+                "members": sorted(member_addresses(group)),
+                "memberResourceNames": sorted(f"people/{member}" for member in group.members),
+                "clientData": group.client_data,
+            }
+            yield Item(group.key, group.user, shape)
+
+
+def _register() -> None:
+    # A label that is renamed shows that itself.
+    moving = frozenset({"historyId", "labels"})
+    for name in ("mail.message", "mail.draft"):
+        register_kind(Kind(name, Message, partial(_messages, name), lambda: MESSAGE_FIELDS, moving))
+    register_kind(
+        Kind(
+            "mail.label",
+            Label,
+            _labels,
+            lambda: {
+                **_plain("id name type messageListVisibility labelListVisibility"),
+                "color": _plain("textColor backgroundColor"),
+            },
+        )
+    )
+    register_kind(
+        Kind(
+            "mail.filter",
+            Filter,
+            _filters,
+            lambda: {**fields_of("gmail", "Filter"), **_plain("addLabels removeLabels")},
+        )
+    )
+    register_kind(
+        Kind(
+            "mail.settings",
+            Setting,
+            _settings,
+            lambda: {name: fields_of("gmail", schema) for name, schema in SETTING_SCHEMAS.items()},
+        )
+    )
+    for role, name, schema in (
+        (preferences.Role.SEND_AS, "mail.send_as", "SendAs"),
+        (preferences.Role.FORWARDING, "mail.forwarding_address", "ForwardingAddress"),
+        (preferences.Role.DELEGATE, "mail.delegate", "Delegate"),
+    ):
+        register_kind(
+            Kind(name, SettingsAddress, partial(_addresses, role), partial(fields_of, "gmail", schema))
+        )
+    register_kind(Kind("mail.contact", Contact, _contacts, _contact_fields))
+    group_fields = {
+        **_plain("resourceName name email members memberResourceNames"),
+        "clientData": _plain("key value"),
+    }
+    register_kind(Kind("mail.contact_group", ContactGroup, _groups, lambda: group_fields))
+
+
+_register()

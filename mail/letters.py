@@ -1,0 +1,99 @@
+"""Keeps a mail's bytes, and beside them all that reads and searches need."""
+
+import hashlib
+import html
+import re
+from collections.abc import Iterator, Sequence
+
+from django.conf import settings
+
+from google_api.discovery import Json
+from mail.mime import parsing
+from mail.models import Letter
+from mail.search.words import BREAK, prose_of
+from worlds import content
+from worlds.errors import TooLarge
+
+SNIPPET_LENGTH = 200
+ADDED_HEADERS = 64 * 1024  # Room for what is stamped on a mail that came in just under the limit.
+
+
+def store_letter(raw: bytes) -> Letter:
+    return store_letters([(raw, read_letter(raw))])[0]
+
+
+def store_letters(mails: Sequence[tuple[bytes, Letter]]) -> list[Letter]:
+    for (_, letter), stored in zip(mails, content.store_many([raw for raw, _ in mails]), strict=True):
+        letter.content_id = stored.id
+    return Letter.objects.bulk_create([letter for _, letter in mails], ignore_conflicts=True)
+
+
+def require_size(raw: bytes, allowance: int = 0) -> None:
+    if len(raw) > settings.MAX_MAIL_BYTES + allowance:
+        raise TooLarge(
+            f"The mail is over the limit of {settings.MAX_MAIL_BYTES:,} bytes (WORLDS_MAX_MAIL_BYTES)."
+        )
+
+
+def read_letter(raw: bytes) -> Letter:
+    """A letter that is not stored yet."""
+    require_size(raw, ADDED_HEADERS)
+    root = parsing.parse(raw)
+    payload = parsing.payload_of(root)
+    plain, markup = parsing.bodies(root)
+    shown = parsing.html_to_text(markup) if markup else ""
+    text = shown if plain is None else plain
+    parties = {name: root.parties(name) for name in ("from", "to", "cc", "bcc")}
+    addresses = {name: [party.address for party in listed] for name, listed in parties.items()}
+    subject = root.decoded("subject")
+    filenames = [part["filename"] for part in leaves(payload) if part["filename"]]
+    prose = prose_of(
+        {
+            "": [plain or "", shown, *re.findall(r"""href=["']([^"']+)""", markup or "")],
+            "subject": [subject],
+            "filename": filenames,
+            "list": [root.decoded("list-id"), root.decoded("mailing-list")],
+            "deliveredto": root.get_all("delivered-to", []),
+            **{name: [text for party in listed for text in party] for name, listed in parties.items()},
+        }
+    )
+    return Letter(
+        size=len(raw),
+        subject=subject,
+        sender=next(iter(addresses["from"]), ""),
+        to=addresses["to"],
+        cc=addresses["cc"],
+        bcc=addresses["bcc"],
+        text=text,
+        html=markup,
+        snippet=_snippet(text or shown),
+        filenames=filenames,
+        payload=payload,
+        prose=prose,
+        words=sorted(set(prose.split()) - {BREAK}),
+    )
+
+
+def leaves(payload: Json) -> Iterator[Json]:
+    if "parts" not in payload:
+        yield payload
+    for part in payload.get("parts", ()):
+        yield from leaves(part)
+
+
+def fingerprint(message_id: str) -> str:
+    """Short enough to index, and the same with or without angle brackets."""
+    bare = message_id.strip().strip("<>")
+    return hashlib.blake2b(bare.encode(), digest_size=8).hexdigest() if bare else ""
+
+
+def topic(subject: str) -> str:
+    """What must be the same for two mails to share a thread."""
+    return re.sub(r"^(?:(?:re|fwd?|aw|sv) ?: ?)+", "", " ".join(subject.casefold().split()))
+
+
+def _snippet(text: str) -> str:
+    words = " ".join(text[: 50 * SNIPPET_LENGTH].split())
+    if len(words) > SNIPPET_LENGTH:
+        words = words[:SNIPPET_LENGTH].rpartition(" ")[0] or words[:SNIPPET_LENGTH]
+    return html.escape(words).replace("&#x27;", "&#39;")

@@ -1,0 +1,59 @@
+"""Pages of messages and threads, newest first. A page starts after a place, never at an offset."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+from typing import NamedTuple
+
+from django.db.models import Exists, OuterRef, Q
+
+from mail.ids import EPOCH
+from mail.models import Message
+from worlds.models.records import RecordQuerySet
+
+MOST_COUNTED = 201
+MICROSECOND = timedelta(microseconds=1)
+
+
+class Row(NamedTuple):
+    key: str
+    thread_id: str
+    draft_id: str | None
+    date: datetime
+    serial: int
+
+
+class Place(NamedTuple):
+    """Where the previous page ended."""
+
+    microseconds: int
+    serial: int
+    passed: int
+
+
+@dataclass(frozen=True)
+class Page:
+    rows: list[Row]
+    estimate: int
+    next: Place | None
+
+
+def page_of(messages: RecordQuerySet[Message], size: int, position: Sequence[int] | None) -> Page:
+    after = Place(*position) if position else None
+    passed = after.passed if after else 0
+    if after:
+        date = EPOCH + after.microseconds * MICROSECOND
+        messages = messages.filter(Q(date__lt=date) | Q(serial__lt=after.serial), date__lte=date)
+    ahead = messages.order_by("-date", "-serial").head_values(
+        max(size + 1, MOST_COUNTED - passed), *Row._fields
+    )
+    rows = [Row(*values) for values in ahead[:size]]
+    if len(ahead) <= size:
+        return Page(rows, passed + len(rows), None)
+    last = Place((rows[-1].date - EPOCH) // MICROSECOND, rows[-1].serial, passed + size)
+    return Page(rows, min(passed + len(ahead), MOST_COUNTED), last)
+
+
+def newest_in_each_thread(messages: RecordQuerySet[Message]) -> RecordQuerySet[Message]:
+    newer = Q(date__gt=OuterRef("date")) | Q(date=OuterRef("date"), serial__gt=OuterRef("serial"))
+    return messages.filter(~Exists(messages.filter(newer, thread_id=OuterRef("thread_id"))))

@@ -1,0 +1,1 @@
+"""Mail as bytes: reading it however broken, and writing it the same way every time."""

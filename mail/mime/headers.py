@@ -1,0 +1,142 @@
+"""Header values to and from their wire form, and edits that leave the rest of a mail's bytes alone."""
+
+import email.utils
+import re
+from collections.abc import Iterable
+from email.base64mime import header_encode
+from email.errors import HeaderParseError
+from email.header import decode_header
+from typing import NamedTuple
+
+from worlds.documents import UNSTORABLE
+from worlds.seeding.fields import ADDRESS
+
+_WORD = r"=\?[^?\s]+\?[bBqQ]\?[^?]*\?="
+_ENCODED_WORDS = re.compile(rf"{_WORD}(?:\s*{_WORD})*")
+_FIELD = re.compile(rb"([!-9;-~]*):[^\r\n]*(?:(?:\r\n|\r|\n)[ \t][^\r\n]*)*(?:\r\n|\r|\n|\Z)")
+_LENIENT = {"strict": False} if hasattr(email.utils, "supports_strict_parsing") else {}
+# Mail that claims the first is often written in the second, which contains it.
+_SUPERSETS = {"us-ascii": "utf-8", "iso-8859-1": "cp1252", "gb2312": "gb18030", "ks_c_5601-1987": "cp949"}
+
+
+class Party(NamedTuple):
+    name: str
+    address: str
+
+    @classmethod
+    def of(cls, text: str) -> "Party":
+        """From one `address` or `Name <address>`, whatever the name holds."""
+        name, bracket, address = text.strip().rpartition("<")
+        if not bracket:
+            return cls("", address)
+        return cls(email.utils.unquote(name.strip()), address.removesuffix(">").strip())
+
+    @property
+    def is_valid(self) -> bool:
+        return bool(ADDRESS.fullmatch(self.address))
+
+    def __str__(self) -> str:
+        name = f'"{email.utils.quote(self.name)}"' if re.search(r'[][\\()<>@,:;".]', self.name) else self.name
+        return f"{name} <{self.address}>" if name else self.address
+
+
+def to_text(data: bytes, charset: str | None = None) -> str:
+    """Text that Postgres can keep, whatever the bytes are and whichever charset they claim."""
+    charset = (charset or "utf-8").lower().partition("*")[0]
+    try:
+        text = data.decode(_SUPERSETS.get(charset, charset))
+    except (LookupError, ValueError):
+        try:
+            text = data.decode(
+                "cp1252" if charset in ("utf-8", "us-ascii") and _is_legacy(data) else charset, "replace"
+            )
+        except (LookupError, ValueError):
+            text = to_text(data)
+    return UNSTORABLE.sub("\ufffd", text)
+
+
+def decode(value: str) -> str:
+    return _ENCODED_WORDS.sub(_decode_words, value) if "=?" in value else value
+
+
+def parties(*values: str) -> list[Party]:
+    try:
+        pairs = email.utils.getaddresses(list(values), **_LENIENT)
+    except RecursionError:  # Comments and groups can nest without end.
+        return [Party("", value) for value in values]
+    return [Party(decode(name), address) for name, address in pairs if name or address]
+
+
+def message_ids(value: str) -> list[str]:
+    return re.findall(r"<[^<>]+>", value) or value.split()
+
+
+def one_line(text: str) -> str:
+    return " ".join(text.splitlines())
+
+
+def field(name: str, value: str) -> bytes:
+    """A whole header line. The value reads back exactly, and nothing in it can start another header."""
+    return _folded(name, value if _is_plain(value) else encoded(value))
+
+
+def address_field(name: str, listed: Iterable[Party]) -> bytes:
+    def written(party: Party) -> str:
+        address = "".join(party.address.split())
+        plain = _is_plain(party.name) and "  " not in party.name
+        return str(Party(party.name, address)) if plain else f"{encoded(party.name)} <{address}>"
+
+    return _folded(name, ", ".join(map(written, listed)))
+
+
+def encoded(text: str) -> str:
+    pieces = (text[start : start + 11] for start in range(0, len(text), 11))  # At most 44 bytes each.
+    return " ".join(header_encode(piece.encode(), "utf-8") for piece in pieces)
+
+
+def rewrite(raw: bytes, *, drop: Iterable[str] = (), first: bytes = b"", last: bytes = b"") -> bytes:
+    """The mail without the headers named in `drop`, and with more lines before and after the others."""
+    dropped = {name.lower().encode() for name in drop}
+    # The parser passes over these lines, so headers can follow them.
+    stray = re.compile(rb"(?:(?:From |[ \t])[^\r\n]*(?:\r\n|\r|\n|\Z))*")
+    kept, position = [], 0
+    while (skipped := stray.match(raw, position)) and (found := _FIELD.match(raw, skipped.end())):
+        if found[1].lower() not in dropped:
+            kept.append(found[0].rstrip(b"\r\n") + b"\r\n")
+        position = found.end()
+    body = re.sub(rb"\A(?:\r\n|\r|\n)", b"", raw[position:])
+    return b"".join([first, *kept, last, b"\r\n", body])
+
+
+def with_crlf(raw: bytes) -> bytes:
+    """Line ends as they travel. Mail with a binary part is left alone, since that would damage it."""
+    if re.search(rb"(?im)^content-transfer-encoding:\s*binary", raw):
+        return raw
+    return raw.replace(b"\r\n", b"\n").replace(b"\n", b"\r\n")
+
+
+def _is_legacy(data: bytes) -> bool:
+    """Whether bytes that are not UTF-8 hold no UTF-8 character at all, rather than a damaged one."""
+    return data.decode("utf-8", "ignore").isascii()
+
+
+def _is_plain(value: str) -> bool:
+    simple = value.isascii() and value.isprintable() and value == value.strip() and "=?" not in value
+    return simple and (len(value) < 900 or max(map(len, value.split())) < 900)
+
+
+def _folded(name: str, value: str) -> bytes:
+    lines = [f"{name}:"]
+    for index, word in enumerate(re.findall(" +[^ ]+", f" {value}")):
+        if index and len(lines[-1]) + len(word) > 78:
+            lines.append("")
+        lines[-1] += word
+    return "\r\n".join([*lines, ""]).encode()
+
+
+def _decode_words(found: re.Match[str]) -> str:
+    try:
+        pieces = decode_header(found[0])
+    except (HeaderParseError, ValueError):
+        return found[0]
+    return "".join(to_text(data, charset) if isinstance(data, bytes) else data for data, charset in pieces)

@@ -1,0 +1,18 @@
+from mail.models.contacts import Contact, ContactChange, ContactGroup
+from mail.models.messages import HistoryEntry, Label, Letter, Mailbox, Message
+from mail.models.settings import Filter, Setting, SettingsAddress, VacationReply
+
+__all__ = [
+    "Contact",
+    "ContactChange",
+    "ContactGroup",
+    "Filter",
+    "HistoryEntry",
+    "Label",
+    "Letter",
+    "Mailbox",
+    "Message",
+    "Setting",
+    "SettingsAddress",
+    "VacationReply",
+]

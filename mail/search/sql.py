@@ -1,0 +1,133 @@
+"""From a search tree to the messages that match it."""
+
+import re
+from collections.abc import Iterator
+from functools import cached_property
+from typing import assert_never
+
+from django.db import connection
+from django.db.models import F, Func, Q, TextField, Value
+from django.db.models.lookups import IContains
+
+from mail.letters import fingerprint
+from mail.models import Label, Message
+from mail.search import tree
+from mail.search.tree import All, AnyOf, Node, Not, Phrase
+from mail.search.words import BREAK, in_field
+from mail.system_labels import SPAM, SYSTEM_LABELS, TRASH
+from worlds.models.records import RecordQuerySet
+
+FEW_LETTERS = 1000
+_NEVER = Q(pk__in=[])
+
+
+def matching(user: str, node: Node, *, spam_and_trash: bool = True) -> RecordQuerySet[Message]:
+    """Without `spam_and_trash`, those two are left out unless the search itself asks for them."""
+    condition = Conditions(user).of(node)
+    if not spam_and_trash and (hidden := sorted({SPAM, TRASH}.difference(_asked_for(node)))):
+        condition &= ~Q(label_ids__overlap=hidden)
+    if (letters := _few_letters(node)) is not None:
+        condition &= Q(content_id__in=letters)
+    return Message.objects.filter(condition, user=user)
+
+
+class Conditions:
+    def __init__(self, user: str) -> None:
+        self.user = user
+
+    def of(self, node: Node) -> Q:
+        match node:
+            case All(terms):
+                return Q(*map(self.of, terms)) if terms else ~_NEVER
+            case AnyOf(terms):
+                return Q(*map(self.of, terms), _connector=Q.OR) if terms else _NEVER
+            case Not(term):
+                return ~self.of(term)
+            case Phrase():
+                present = Q(letter__words__contains=in_field(node.field, node.words))
+                return present & Q(letter__prose__contains=f" {_run(node)} ") if node.words[1:] else present
+            case tree.Near(one, other, distance):
+                gap = f"( [^ {BREAK}]+){{0,{distance}}}"
+                return Q(
+                    letter__prose__regex=f" ({_run(one)}{gap} {_run(other)}|{_run(other)}{gap} {_run(one)}) "
+                )
+            case tree.Substring(field, text):
+                if field in ("subject", "text", "sender"):
+                    return Q(**{f"letter__{field}__icontains": text})
+                joined = Func(
+                    F(f"letter__{field}"), Value(", "), function="array_to_string", output_field=TextField()
+                )
+                return Q(IContains(joined, text))
+            case tree.HasLabel(label_id):
+                return Q(label_ids__contains=[label_id])
+            case tree.LabelNamed(name):
+                named = [label_id for label_id, own in self._label_names if _slug(own) == _slug(name)]
+                return Q(label_ids__overlap=named) if named else _NEVER
+            case tree.Has(what):
+                return {
+                    "attachment": ~Q(letter__filenames=[]),
+                    "user labels": ~Q(label_ids__contained_by=SYSTEM_LABELS),
+                    "schedule": Q(send_at__isnull=False),
+                }[what]
+            case tree.Since(moment):
+                return Q(date__gte=moment)
+            case tree.Larger(size):
+                return Q(letter__size__gt=size)
+            case tree.MessageId(value):
+                return Q(fingerprint=fingerprint(value))
+            case tree.Anywhere():
+                return ~_NEVER
+            case _:
+                assert_never(node)
+
+    @cached_property
+    def _label_names(self) -> list[tuple[str, str]]:
+        return list(Label.objects.filter(user=self.user).values_list("label_id", "name"))
+
+
+def _run(phrase: Phrase) -> str:
+    return " ".join(in_field(phrase.field, phrase.words))
+
+
+def _slug(name: str) -> str:
+    return re.sub(r"[\s/&()-]", "-", name.casefold())
+
+
+def _asked_for(node: Node) -> Iterator[str]:
+    if isinstance(node, All | AnyOf):
+        for term in node.terms:
+            yield from _asked_for(term)
+    elif isinstance(node, tree.HasLabel):
+        yield node.label_id
+    elif isinstance(node, tree.Anywhere):
+        yield from (SPAM, TRASH)
+
+
+def _few_letters(node: Node) -> list[int] | None:
+    """The only letters that can match, if the word index knows them to be few.
+
+    Rare words are found quickest from the index, and common ones by reading the mailbox from the top.
+    The planner cannot choose, since it does not know how large one world's mailbox is.
+    """
+    if not (needed := _needed_words(node)):
+        return None
+    with connection.cursor() as cursor:
+        cursor.execute(
+            f"SELECT ARRAY(SELECT content_id FROM mail_letter WHERE {needed[0]} LIMIT %s)",
+            [*needed[1], FEW_LETTERS],
+        )
+        letters: list[int] = cursor.fetchone()[0]
+    return letters if len(letters) < FEW_LETTERS else None
+
+
+def _needed_words(node: Node) -> tuple[str, list[list[str]]] | None:
+    """A condition on the word index that every match meets, with its parameters."""
+    if isinstance(node, Phrase):
+        return "words @> %s::text[]", [in_field(node.field, node.words)]
+    if not isinstance(node, All | AnyOf):
+        return None
+    known = [needed for term in node.terms if (needed := _needed_words(term))]
+    if not known or (isinstance(node, AnyOf) and len(known) < len(node.terms)):
+        return None
+    joined = (" AND " if isinstance(node, All) else " OR ").join(sql for sql, _ in known)
+    return f"({joined})", [words for _, parameters in known for words in parameters]

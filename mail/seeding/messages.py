@@ -1,0 +1,195 @@
+"""Loads a mailbox in batches, with a few queries for each."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from datetime import datetime
+from itertools import count
+
+from mail import ids
+from mail.actions.scheduling import set_timer
+from mail.letters import fingerprint, read_letter, store_letters, topic
+from mail.mailbox import access_mailbox
+from mail.mime import headers, parsing
+from mail.mime.headers import Party
+from mail.models import Letter, Message
+from mail.seeding.format import SeedMessage
+from mail.seeding.labels import Labels
+from mail.system_labels import DRAFT, INBOX, SENT, SPAM, TRASH, in_order
+from worlds.errors import Refusal
+from worlds.models import Account
+from worlds.seeding import Place, local_time
+
+BATCH = 500
+BATCH_BYTES = 16 * 1024 * 1024
+_ZONELESS = re.compile(r"\d{4}-\d\d-\d\d([T ][\d:.]+)?")
+
+
+@dataclass
+class _Entry:
+    """What is known of every mail before any is written, so that a reply may come before its original."""
+
+    seed: SeedMessage
+    place: Place
+    date: datetime
+    send_at: datetime | None
+    key: str
+    message_id: str
+    answers: list[str]  # Message-IDs, the nearest last.
+    subject: str
+    parent: "_Entry | None" = None
+    thread_id: str = ""
+
+
+def load(account: Account, seeds: list[SeedMessage], place: Place) -> None:
+    if not seeds:
+        return
+    entries = list(_entries(account, seeds, place))
+    _link_replies(entries)
+    _assign_threads(entries)
+    labels, numbers = Labels(account.key), _numbers(account.key, entries)
+    batch: list[tuple[bytes, Letter, Message]] = []
+    size = 0
+    for entry, number in zip(entries, numbers, strict=True):
+        try:
+            batch.append(_build(account, entry, number, labels))
+        except Refusal as refusal:
+            entry.place.fault(refusal.message)
+            continue
+        size += len(batch[-1][0])
+        if len(batch) == BATCH or size > BATCH_BYTES:
+            _write(batch, place)
+            batch, size = [], 0
+    _write(batch, place)
+
+
+def _entries(account: Account, seeds: list[SeedMessage], place: Place) -> Iterator[_Entry]:
+    taken: set[str] = set()
+    for index, seed in enumerate(seeds):
+        for key, value in (("id", seed.id), ("draft_id", seed.draft_id), ("number", seed.number)):
+            if value and f"{key} {value}" in taken:
+                place[index][key].fault(f"Another mail has the {key} {value!r}.")
+            taken.add(f"{key} {value}")
+        try:
+            yield _entry(account, seed, place[index])
+        except ValueError as error:
+            place[index].fault(str(error))
+
+
+def _entry(account: Account, seed: SeedMessage, place: Place) -> _Entry:
+    head = None if seed.raw is None else parsing.parse(seed.raw, headers_only=True)
+    stated = parsing.read_date(head.get("date", "")) if head and "date" not in seed.model_fields_set else None
+    date = stated or local_time(seed.date, account.zone)
+    send_at = local_time(seed.send_at, account.zone) if seed.send_at else None
+    key = seed.id or ids.new_message_id(date)
+    if head is not None:
+        answers = headers.message_ids(f"{head.decoded('references')} {head.decoded('in-reply-to')}")
+        return _Entry(
+            seed, place, date, send_at, key, head.decoded("message-id"), answers, head.decoded("subject")
+        )
+    message_id = (
+        seed.message_id
+        or f"<{key}@{(seed.sender.address if seed.sender else account.key).partition('@')[2]}>"
+    )
+    return _Entry(
+        seed,
+        place,
+        date,
+        send_at,
+        key,
+        message_id,
+        [seed.in_reply_to] if seed.in_reply_to else [],
+        seed.subject,
+    )
+
+
+def _link_replies(entries: list[_Entry]) -> None:
+    by_ref = {entry.seed.ref: entry for entry in entries if entry.seed.ref}
+    by_id = {entry.message_id.strip("<>"): entry for entry in reversed(entries)}
+    for entry in entries:
+        if entry.seed.in_reply_to and (named := by_ref.get(entry.seed.in_reply_to)):
+            entry.parent, entry.answers = named, [named.message_id]
+            continue
+        known = (by_id.get(message_id.strip("<>")) for message_id in reversed(entry.answers))
+        entry.parent = next(
+            (one for one in known if one and topic(one.subject) == topic(entry.subject)), None
+        )
+
+
+def _assign_threads(entries: list[_Entry]) -> None:
+    """A thread has the id of its oldest message, unless the seed gives it one."""
+    named: dict[str, str] = {}
+    for entry in sorted(entries, key=lambda entry: entry.date):
+        if name := entry.seed.thread:
+            entry.thread_id = named.setdefault(
+                name, name if re.fullmatch(ids.MESSAGE_ID, name) else entry.key
+            )
+    for entry in entries:
+        replies = {entry.key: entry}
+        while not entry.thread_id and entry.parent and entry.parent.key not in replies:
+            entry = replies[entry.parent.key] = entry.parent
+        for reply in replies.values():
+            reply.thread_id = reply.thread_id or entry.thread_id or entry.key
+
+
+def _numbers(user: str, entries: list[_Entry]) -> list[str]:
+    given = [entry.seed.number for entry in entries]
+    highest = max((int(text) for text in given if text and re.fullmatch("[0-9]{1,18}", text)), default=0)
+    fresh = count(highest + 1)
+    numbers = [text or str(next(fresh)) for text in given]
+    mailbox = access_mailbox(user)
+    mailbox.next_number = next(fresh)
+    mailbox.save()
+    return numbers
+
+
+def _build(account: Account, entry: _Entry, number: str, labels: Labels) -> tuple[bytes, Letter, Message]:
+    seed, raw = entry.seed, entry.seed.raw
+    if raw is None:
+        replying = dict.fromkeys(("In-Reply-To", "References"), entry.answers[-1]) if entry.answers else {}
+        owner = Party(account.name, account.email)
+        raw = seed.mail(owner, entry.send_at or entry.date, entry.message_id, replying).as_bytes()
+    letter = read_letter(raw)
+    usual = (
+        []
+        if entry.send_at
+        else [DRAFT if seed.draft_id else SENT if letter.sender.lower() == account.key else INBOX]
+    )
+    label_ids = in_order(map(labels.id_of, usual if seed.labels is None else seed.labels))
+    if entry.send_at and (not letter.recipients or {DRAFT, SENT, TRASH, SPAM} & set(label_ids)):
+        raise Refusal(
+            "A scheduled mail needs a recipient, and cannot be a draft, sent, in the trash or spam."
+        )
+    if seed.draft_id and DRAFT not in label_ids:
+        raise Refusal("A mail with a `draft_id` needs the label DRAFT.")
+    message = Message(
+        key=entry.key,
+        user=account.key,
+        thread_id=entry.thread_id,
+        fingerprint=fingerprint(entry.message_id),
+        label_ids=label_ids,
+        date=entry.send_at or entry.date,
+        draft_id=(seed.draft_id or ids.new_draft_id()) if DRAFT in label_ids else None,
+        send_at=entry.send_at,
+        derived=seed.derived,
+        number=number,
+        folder=seed.folder,
+        tags=seed.tags,
+        written_date=(
+            entry.date.replace(tzinfo=None) if _ZONELESS.fullmatch(seed.date) else entry.date
+        ).isoformat(),
+    )
+    entry.place.name(seed.ref, *message.identity, account.key)
+    return raw, letter, message
+
+
+def _write(batch: list[tuple[bytes, Letter, Message]], place: Place) -> None:
+    if place.faults:
+        return
+    with place.attempt():
+        store_letters([(raw, letter) for raw, letter, _ in batch])
+        for _, letter, message in batch:
+            message.content_id = letter.content_id
+        for message in Message.objects.bulk_create(message for _, _, message in batch):
+            if message.send_at:
+                set_timer(message, message.send_at)
