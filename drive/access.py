@@ -108,4 +108,6 @@ def access_drive(actor: Actor, drive_id: str) -> File:
 
 
 def _own_top(user: str, key: str) -> File | None:
-    return next((root_of(user, space) for space in (DRIVE_SPACE, APP_SPACE) if key == root_id(user, space)), None)
+    return next(
+        (root_of(user, space) for space in (DRIVE_SPACE, APP_SPACE) if key == root_id(user, space)), None
+    )

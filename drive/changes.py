@@ -20,10 +20,14 @@ def audience_of(file: File) -> set[str]:
     """The users and groups that have the file by name, and whoever has opened it through a link."""
     named = {grantee for grantee in file.roles if grantees.is_address(grantee)}
     public = {grantees.domain_of(grantee) for grantee in file.roles.keys() - named}
-    return named | {user for user in file.viewed_times if public & {grantees.ANYONE, grantees.domain_of(user)}}
+    return named | {
+        user for user in file.viewed_times if public & {grantees.ANYONE, grantees.domain_of(user)}
+    }
 
 
-def record(entries: Sequence[tuple[File, Iterable[str]]], detail: object = None, came_from: str | None = None) -> None:
+def record(
+    entries: Sequence[tuple[File, Iterable[str]]], detail: object = None, came_from: str | None = None
+) -> None:
     """Each entry is a file and its audience. `detail` is whatever else changed that their rows do not
     show, and `came_from` the drive that they were in before.
     """
@@ -34,7 +38,16 @@ def record(entries: Sequence[tuple[File, Iterable[str]]], detail: object = None,
         state = [token, world.now, detail, *(getattr(file, name) for name in names)]
         token = _token(json.dumps(state, default=str, sort_keys=True))
         drives = sorted({file.drive, file.drive if came_from is None else came_from})
-        rows.append(Change(key=token, file=file.key, drives=drives, space=file.space, audience=sorted(audience), at=world.now))
+        rows.append(
+            Change(
+                key=token,
+                file=file.key,
+                drives=drives,
+                space=file.space,
+                audience=sorted(audience),
+                at=world.now,
+            )
+        )
     Change.objects.bulk_create(rows)
 
 

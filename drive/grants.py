@@ -24,7 +24,8 @@ class Grant:
     def strongest(self) -> Permission:
         """The source that decides the role; of equals, the one that lasts longest."""
         return max(
-            self.sources, key=lambda source: (grantees.rank(source.role), not source.expires_at, source.expires_at)
+            self.sources,
+            key=lambda source: (grantees.rank(source.role), not source.expires_at, source.expires_at),
         )
 
     @property
@@ -45,7 +46,9 @@ def grants_on(files: Sequence[File]) -> dict[str, list[Grant]]:
     found = {}
     for file in files:
         folder_owners = owners | {root_id(file.owner): file.owner}
-        sources = [_ownership(key, folder_owners[key], "writer") for key in file.ancestors if key in folder_owners]
+        sources = [
+            _ownership(key, folder_owners[key], "writer") for key in file.ancestors if key in folder_owners
+        ]
         sources += [permission for key in [*file.ancestors, file.key] for permission in permissions[key]]
         sources.append(_ownership(file.key, file.owner, "owner"))
         found[file.key] = [

@@ -18,21 +18,47 @@ _FILE_BOOKKEEPING = {
 }
 _FILE_FIELDS = (
     *("kind", "id", "name", "mimeType", "description", "properties", "appProperties", "parents", "driveId"),
-    *("trashed", "explicitlyTrashed", "trashedTime", "trashingUser", "starred", "spaces", "owners", "createdTime"),
-    *("copyRequiresWriterPermission", "downloadRestrictions", "contentRestrictions", "writersCanShare", "size"),
-    *("md5Checksum", "sha256Checksum", "originalFilename", "folderColorRgb", "shortcutDetails", "webViewLink"),
+    *(
+        "trashed",
+        "explicitlyTrashed",
+        "trashedTime",
+        "trashingUser",
+        "starred",
+        "spaces",
+        "owners",
+        "createdTime",
+    ),
+    *(
+        "copyRequiresWriterPermission",
+        "downloadRestrictions",
+        "contentRestrictions",
+        "writersCanShare",
+        "size",
+    ),
+    *(
+        "md5Checksum",
+        "sha256Checksum",
+        "originalFilename",
+        "folderColorRgb",
+        "shortcutDetails",
+        "webViewLink",
+    ),
     *("contentHints", "owner", "text", "starredBy", *_FILE_BOOKKEEPING),
 )
 
 
 def _files(records: list[File]) -> Iterator[Item]:
     people, files = shapes.People(), [file for file in records if not file.is_top]
-    texts = {row.key: row for row in FileText.objects.filter(key__in=[file.key for file in files]).defer("words")}
+    texts = {
+        row.key: row for row in FileText.objects.filter(key__in=[file.key for file in files]).defer("words")
+    }
     folders = dict(File.objects.filter(key__in={file.parent for file in files}).values_list("key", "name"))
     for file in files:
         text = texts.get(file.key) or FileText()
         shape = shapes.file_facts(file) | shapes.file_people(file, people)
-        shape |= shapes.filled(sha256Checksum=file.sha256, contentHints=text.hint and {"indexableText": text.hint})
+        shape |= shapes.filled(
+            sha256Checksum=file.sha256, contentHints=text.hint and {"indexableText": text.hint}
+        )
         shape |= {
             "parents": [file.parent],
             "parentName": folders.get(file.parent, "My Drive"),
@@ -42,7 +68,9 @@ def _files(records: list[File]) -> Iterator[Item]:
             "starredBy": file.starred_by,
             "readers": sorted(file.roles),
             "writers": sorted(name for name, role in file.roles.items() if grantees.at_least(role, "writer")),
-            "downloadRestrictions": {"itemDownloadRestriction": shapes.download_restriction(file.download_role)},
+            "downloadRestrictions": {
+                "itemDownloadRestriction": shapes.download_restriction(file.download_role)
+            },
         }
         yield Item(file.key, file.creator, {name: shape[name] for name in shape if name in _FILE_FIELDS})
 
@@ -66,7 +94,9 @@ def _permissions(records: list[Permission]) -> Iterator[Item]:
 def _revisions(records: list[Revision]) -> Iterator[Item]:
     people = shapes.People()
     for record, file, place in _with_files(records):
-        yield Item(record.key, file.creator, shapes.revision(record, file, people) | place | {"derived": True})
+        yield Item(
+            record.key, file.creator, shapes.revision(record, file, people) | place | {"derived": True}
+        )
 
 
 def _comments(records: Iterable[Comment]) -> Iterator[Item]:
@@ -91,9 +121,10 @@ def _with_files(records: Sequence[OnFile]) -> Iterator[tuple[OnFile, File, Json]
 
 
 def _fields(schema: str, *extras: str, without: Sequence[str] = ()) -> Callable[[], Fields]:
-    return lambda: {
-        name: inner for name, inner in fields_of("drive", schema).items() if name not in without
-    } | {name: {} for name in extras}
+    return lambda: (
+        {name: inner for name, inner in fields_of("drive", schema).items() if name not in without}
+        | {name: {} for name in extras}
+    )
 
 
 def _file_fields() -> Fields:
@@ -106,7 +137,13 @@ _ON_FILE = frozenset({"fileName"})
 
 register_kind(Kind("drive.file", File, _files, _file_fields, frozenset(_FILE_BOOKKEEPING)))
 register_kind(
-    Kind("drive.drive", File, _drives, _fields("Drive", "hiddenBy", "members", without=["hidden", "capabilities"]), frozenset({"members"}))
+    Kind(
+        "drive.drive",
+        File,
+        _drives,
+        _fields("Drive", "hiddenBy", "members", without=["hidden", "capabilities"]),
+        frozenset({"members"}),
+    )
 )
 register_kind(
     Kind(
@@ -136,4 +173,6 @@ register_kind(
         _ON_FILE | {"modifiedTime"},
     )
 )
-register_kind(Kind("drive.access_request", Proposal, _proposals, _fields("AccessProposal", *_PLACE, "role"), _ON_FILE))
+register_kind(
+    Kind("drive.access_request", Proposal, _proposals, _fields("AccessProposal", *_PLACE, "role"), _ON_FILE)
+)

@@ -37,13 +37,17 @@ def corpus(query: Query, corpora: str = "user") -> Q:
     return items & covered
 
 
-def page(actor: Actor, condition: Q, order_by: str, after: list[Any] | None, size: int) -> tuple[list[File], Any]:
+def page(
+    actor: Actor, condition: Q, order_by: str, after: list[Any] | None, size: int
+) -> tuple[list[File], Any]:
     """Up to `size` files that come after a position, and the position to go on from if there are more."""
     keys = _sort_keys(order_by)
     keys["serial"] = next(reversed(keys.values()))
     computed = {name: _computed(actor, name) for name in keys if name in _COMPUTED}
     names = {f"by_{name}" if name in computed else name: descending for name, descending in keys.items()}
-    files = File.objects.filter(condition).annotate(**{f"by_{name}": value for name, value in computed.items()})
+    files = File.objects.filter(condition).annotate(
+        **{f"by_{name}": value for name, value in computed.items()}
+    )
     if after is not None:
         files = files.filter(_beyond(names, after))
     files = files.order_by(*("-" * descending + name for name, descending in names.items()))
@@ -76,7 +80,9 @@ def _computed(actor: Actor, name: str) -> Any:
     viewed = time_in("viewed_times", actor.user)
     shared = Greatest(*(time_in("shared_times", address) for address in actor.addresses), Value(""))
     in_utc = Func(Value("UTC"), F("modified_at"), function="timezone")
-    modified = Func(in_utc, Value('YYYY-MM-DD"T"HH24:MI:SS.MS"Z"'), function="to_char", output_field=TextField())
+    modified = Func(
+        in_utc, Value('YYYY-MM-DD"T"HH24:MI:SS.MS"Z"'), function="to_char", output_field=TextField()
+    )
     expressions = {
         # False sorts first, so folders and starred files lead.
         "folder": ExpressionWrapper(~Q(mime_type=mime.FOLDER), BooleanField()),

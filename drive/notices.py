@@ -1,6 +1,5 @@
 """The mail that Drive sends, and the links in it."""
 
-from email.utils import formataddr
 from urllib.parse import quote
 
 from drive import mime
@@ -20,13 +19,18 @@ _LINKS = {
 
 
 def link_to(file: File) -> str:
-    return _LINKS.get(file.mime_type, "https://drive.google.com/file/d/{}/view?usp=drivesdk").format(quote(file.key))
+    return _LINKS.get(file.mime_type, "https://drive.google.com/file/d/{}/view?usp=drivesdk").format(
+        quote(file.key)
+    )
 
 
 def shared(file: File, sharer: str, recipient: str, role: str, message: str) -> None:
     noun = "shared drive" if file.is_top else _NOUNS.get(file.mime_type, "item")
     if role == "owner":
-        subject, deed = f'You are now the owner of "{file.name}"', f"has made you the owner of the following {noun}"
+        subject, deed = (
+            f'You are now the owner of "{file.name}"',
+            f"has made you the owner of the following {noun}",
+        )
     else:
         subject = f'{noun.capitalize()} shared with you: "{file.name}"'
         deed = f"has invited you to {_VERBS.get(role, 'manage')} the following {noun}"
@@ -51,9 +55,9 @@ def _send(file: File, author: str, to: list[str], subject: str, deed: str, messa
     name = " ".join((account.name if account and account.name else author).split())
     paragraphs = [f"{name} ({author}) {deed}:", f"{file.name}\n{link_to(file)}".strip(), message]
     send_notice(
-        sender=formataddr((f"{name} (via {_PRODUCTS.get(file.mime_type, 'Google Drive')})", SENDER)),
+        sender=f"{name} (via {_PRODUCTS.get(file.mime_type, 'Google Drive')}) <{SENDER}>",
         to=to,
-        subject=" ".join(subject.split()),
+        subject=subject,
         text="\n\n".join(filter(None, paragraphs)) + "\n",
         reply_to=author,
     )

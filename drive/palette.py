@@ -21,5 +21,6 @@ def checked(color: str) -> str:
 def closest(color: str) -> str:
     wanted = bytes.fromhex(checked(color)[1:])
     return min(
-        COLORS, key=lambda other: sum((a - b) ** 2 for a, b in zip(wanted, bytes.fromhex(other[1:]), strict=True))
+        COLORS,
+        key=lambda other: sum((a - b) ** 2 for a, b in zip(wanted, bytes.fromhex(other[1:]), strict=True)),
     )

@@ -138,7 +138,9 @@ class Query:
         }
         if op not in ("=", "!=") or (wanted := _text(value)) not in (*names, "limited"):
             raise _invalid()
-        matches = Q(roles__has_key=names[wanted]) if wanted in names else ~Q(roles__has_any_keys=[*names.values()])
+        matches = (
+            Q(roles__has_key=names[wanted]) if wanted in names else ~Q(roles__has_any_keys=[*names.values()])
+        )
         return matches if op == "=" else ~matches
 
 

@@ -39,7 +39,9 @@ def inherit(file: File, parent: File | None, permissions: Sequence[Permission], 
     file.trashed = file.trashed_at is not None or bool(parent and parent.trashed)
     granted = [permission for permission in permissions if is_allowed(permission.grantee, file, drive)]
     # The owner of a folder is an editor of what others put in it.
-    roles = {name: "writer" if role == "owner" else role for name, role in parent.roles.items()} if parent else {}
+    roles = (
+        {name: "writer" if role == "owner" else role for name, role in parent.roles.items()} if parent else {}
+    )
     for permission in granted:
         roles[permission.grantee] = max(roles.get(permission.grantee), permission.role, key=grantees.rank)
     file.roles = roles | ({file.owner: "owner"} if file.owner else {})
@@ -94,7 +96,11 @@ def save_with_descendants(top: File, below: list[File] | None = None) -> None:
             file.version += 1
             changed.append((file, audience | changes.audience_of(file)))
     File.objects.bulk_update([file for file, _ in changed], [])
-    changes.record(changed, detail=[(grant.key, grant.role, grant.expires_at) for grant in permissions[top.key]], came_from=came_from)
+    changes.record(
+        changed,
+        detail=[(grant.key, grant.role, grant.expires_at) for grant in permissions[top.key]],
+        came_from=came_from,
+    )
 
 
 def remove(files: Sequence[File]) -> None:

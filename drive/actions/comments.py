@@ -15,7 +15,9 @@ def new_comment_id() -> str:
     return "AAAB" + ids.new_id(7, ids.BASE64URL)
 
 
-def access_comment(file: File, comment_id: str, reply_id: str | None = None, *, deleted: bool = False) -> Comment:
+def access_comment(
+    file: File, comment_id: str, reply_id: str | None = None, *, deleted: bool = False
+) -> Comment:
     """The comment, or the reply to it if one is named. `deleted` admits those that were deleted."""
     comment = Comment.objects.filter(key=comment_id, file=file.key, thread="").first()
     if comment is None or (comment.deleted and not deleted):
@@ -92,7 +94,9 @@ def _access_own(actor: Actor, file_id: str, comment_id: str, reply_id: str | Non
 
 def _new(actor: Actor, file: File, text: str) -> Comment:
     now = current_world().now
-    return Comment(key=new_comment_id(), file=file.key, author=actor.user, text=text, created_at=now, modified_at=now)
+    return Comment(
+        key=new_comment_id(), file=file.key, author=actor.user, text=text, created_at=now, modified_at=now
+    )
 
 
 def _save(comment: Comment) -> None:

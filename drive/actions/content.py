@@ -116,7 +116,9 @@ def access_revisions(actor: Actor, file_id: str) -> File:
 
 def access_revision(actor: Actor, file_id: str, revision_id: str) -> tuple[File, Revision]:
     file = access_revisions(actor, file_id)
-    revision = Revision.objects.find(f"{file.key}/{file.revision_id if revision_id == 'head' else revision_id}")
+    revision = Revision.objects.find(
+        f"{file.key}/{file.revision_id if revision_id == 'head' else revision_id}"
+    )
     if revision is None:
         raise errors.not_found("Revision", revision_id, "revisionId")
     return file, revision

@@ -53,8 +53,12 @@ def can_create_drives(user: str) -> bool:
 
 def create_drive(actor: Actor, name: str, request_id: str) -> File:
     if not can_create_drives(actor.user):
-        raise errors.forbidden("userCannotCreateTeamDrives", "The authenticated user cannot create new shared drives.")
-    if File.objects.filter(parent="", creator=actor.user, drive_settings__contains={"request_id": request_id}):
+        raise errors.forbidden(
+            "userCannotCreateTeamDrives", "The authenticated user cannot create new shared drives."
+        )
+    if File.objects.filter(
+        parent="", creator=actor.user, drive_settings__contains={"request_id": request_id}
+    ):
         raise GoogleError(409, "duplicate", "A shared drive was already created with this requestId.")
     drive = new_drive(actor.user, name, request_id=request_id)
     drive.save()
@@ -81,7 +85,9 @@ def update_drive(
     drive.modified_at, drive.modified_by = current_world().now, actor.user
     tree.save_with_descendants(drive)
     if "organizer" not in drive.roles.values():
-        raise errors.forbidden("cannotRemoveLastOrganizer", "These restrictions would shut out every organizer.")
+        raise errors.forbidden(
+            "cannotRemoveLastOrganizer", "These restrictions would shut out every organizer."
+        )
     return drive
 
 

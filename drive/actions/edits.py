@@ -85,7 +85,9 @@ def apply(file: File, edits: Edits, user: str, *, new_content: bool = False) -> 
     if "trashed" in edits and edits["trashed"] != bool(file.trashed_at):
         file.trashed_at, file.trashed_by = (now, user) if edits["trashed"] else (None, "")
     if "starred" in edits:
-        file.starred_by = sorted({*file.starred_by, user} if edits["starred"] else {*file.starred_by} - {user})
+        file.starred_by = sorted(
+            {*file.starred_by, user} if edits["starred"] else {*file.starred_by} - {user}
+        )
     if "viewed_at" in edits:
         file.viewed_times[user] = stamp(edits["viewed_at"])
     if new_content or edits.keys() & _MODIFYING:

@@ -145,7 +145,8 @@ def empty_trash(actor: Actor, drive_id: str | None = None) -> list[File]:
     if drive_id:
         require(actor, access_drive(actor, drive_id), "canDeleteChildren")
     owner = "" if drive_id else actor.user
-    return _delete(list(File.objects.filter(trashed=True, owner=owner, drive=drive_id or "")), owner)
+    trashed = File.objects.filter(actor.readable(), trashed=True, owner=owner, drive=drive_id or "")
+    return _delete(list(trashed), owner)
 
 
 def checked_type(mime_type: str) -> str:
@@ -191,7 +192,9 @@ def _access_destination(actor: Actor, parent_id: str) -> File:
     if not parent.is_folder:
         raise errors.forbidden("parentNotAFolder", "The specified parent is not a folder.")
     if not capabilities(actor, parent)["canAddChildren"]:
-        raise errors.forbidden("insufficientParentPermissions", "Insufficient permissions for the specified parent.")
+        raise errors.forbidden(
+            "insufficientParentPermissions", "Insufficient permissions for the specified parent."
+        )
     return parent
 
 

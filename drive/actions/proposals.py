@@ -33,7 +33,9 @@ def request_access(
         message=message,
         created_at=current_world().now,
     )
-    Proposal.objects.filter(file=file.key, requester=proposal.requester, recipient=proposal.recipient).delete()
+    Proposal.objects.filter(
+        file=file.key, requester=proposal.requester, recipient=proposal.recipient
+    ).delete()
     proposal.save()
     if not current_world().seeding:
         _reach_approvers(file, proposal)

@@ -39,8 +39,12 @@ def find_grantee(type: str, name: str = "", *, discoverable: bool = False) -> Gr
     if type not in ("user", "group"):
         raise invalid_value("permission.type", "The permission type must be user, group, domain or anyone.")
     if not ADDRESS.fullmatch(name):
-        raise invalid_value("permission.emailAddress", "The specified emailAddress is invalid or not applicable.")
-    return Grantee("group" if Group.objects.find(name) else "user" if directory.find_account(name) else type, name)
+        raise invalid_value(
+            "permission.emailAddress", "The specified emailAddress is invalid or not applicable."
+        )
+    return Grantee(
+        "group" if Group.objects.find(name) else "user" if directory.find_account(name) else type, name
+    )
 
 
 def share(
@@ -133,7 +137,9 @@ def new_permission(
     if grantee.name == file.owner:
         raise _cannot_remove_owner()
     if role == "organizer" and not file.is_top:
-        raise errors.forbidden("organizerOnNonTeamDriveNotSupported", "Organizer role is only valid for shared drives.")
+        raise errors.forbidden(
+            "organizerOnNonTeamDriveNotSupported", "Organizer role is only valid for shared drives."
+        )
     if role == "fileOrganizer" and not (file.drive and file.is_folder):
         raise errors.forbidden(
             "fileOrganizerOnNonTeamDriveNotSupported",
@@ -142,7 +148,9 @@ def new_permission(
     if file.is_top and not grantees.is_address(grantee.name):
         raise invalid_value("permission.type", "Only users and groups can be members of a shared drive.")
     if pending_owner and (role != "writer" or grantee.type != "user"):
-        raise errors.forbidden("pendingOwnerWriterRequired", "The target user must be a writer to be a pending owner.")
+        raise errors.forbidden(
+            "pendingOwnerWriterRequired", "The target user must be a writer to be a pending owner."
+        )
     if expires_at:
         if not grantees.is_address(grantee.name) or file.is_top:
             raise errors.forbidden("cannotSetExpiration", "Expiration dates cannot be set on this item.")
@@ -192,12 +200,16 @@ def _put(permission: Permission) -> None:
 def _save(file: File) -> None:
     tree.save_with_descendants(file)
     if file.is_top and "organizer" not in file.roles.values():
-        raise errors.forbidden("cannotRemoveLastOrganizer", "A shared drive must keep at least one organizer.")
+        raise errors.forbidden(
+            "cannotRemoveLastOrganizer", "A shared drive must keep at least one organizer."
+        )
 
 
 def _require_transferable(actor: Actor, file: File, heir: Grantee) -> None:
     if file.drive:
-        raise errors.forbidden("ownerOnTeamDriveItemNotSupported", "Owner role is invalid for shared drive items.")
+        raise errors.forbidden(
+            "ownerOnTeamDriveItemNotSupported", "Owner role is invalid for shared drive items."
+        )
     require(actor, file, "canShare")
     if actor.user != file.owner:
         raise errors.insufficient_permissions()
@@ -207,7 +219,7 @@ def _require_transferable(actor: Actor, file: File, heir: Grantee) -> None:
     if len(domains) > 1 and not domains <= set(CONSUMER_DOMAINS):
         raise errors.forbidden(
             "ownershipChangeAcrossDomainNotPermitted",
-            "Ownership can only be transferred to another user in the same organization as the current owner.",
+            "Ownership can only be transferred to another user in the same organization as the owner.",
         )
 
 

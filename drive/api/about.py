@@ -35,4 +35,7 @@ def _quota(user: str) -> Json:
     used = File.objects.filter(owner=user).aggregate(
         usage=Sum("size", default=0), usageInDriveTrash=Sum("size", filter=Q(trashed=True), default=0)
     )
-    return {name: str(size) for name, size in {"limit": QUOTA_BYTES, "usageInDrive": used["usage"], **used}.items()}
+    return {
+        name: str(size)
+        for name, size in {"limit": QUOTA_BYTES, "usageInDrive": used["usage"], **used}.items()
+    }

@@ -45,13 +45,23 @@ def list_changes(
     with_drives = include_items_from_all_drives or include_team_drive_items
     covered = drives_covered(actor, drive_id, with_drives, required=bool(drive_id))
     # A file that moved between drives is in the feeds of both: one of them tells of its removal.
-    condition = Q(space__in=spaces_in(actor, spaces)) & (Q(drives__contains=[drive_id or ""]) if covered else Q())
+    condition = Q(space__in=spaces_in(actor, spaces)) & (
+        Q(drives__contains=[drive_id or ""]) if covered else Q()
+    )
     found = changes.since(actor, page_token, condition, page_size + 1)
     page = found[:page_size]
     readable = list(File.objects.filter(actor.readable(), key__in=[change.file for change in page]))
-    listed = {file.key for file in readable if _in_feed(actor, file, drive_id or "" if covered else file.drive)}
-    outside = {file.key for file in readable if restrict_to_my_drive and root_id(actor.user) not in file.ancestors}
-    shown = [file for file in readable if file.key not in outside and (file.key in listed or include_corpus_removals)]
+    listed = {
+        file.key for file in readable if _in_feed(actor, file, drive_id or "" if covered else file.drive)
+    }
+    outside = {
+        file.key for file in readable if restrict_to_my_drive and root_id(actor.user) not in file.ancestors
+    }
+    shown = [
+        file
+        for file in readable
+        if file.key not in outside and (file.key in listed or include_corpus_removals)
+    ]
     resources = _resources(request, actor, shown)
     # What a narrow token cannot read might never have been its to see.
     with_removed = include_removed and not actor.only_app_files

@@ -48,7 +48,9 @@ def spaces_in(actor: Actor, text: str) -> list[str]:
     if not set(spaces) <= {DRIVE_SPACE, APP_SPACE}:
         raise invalid_value("spaces")
     if not set(spaces) <= set(actor.spaces):
-        raise errors.insufficient_scopes("The granted scopes do not give access to all of the requested spaces.")
+        raise errors.insufficient_scopes(
+            "The granted scopes do not give access to all of the requested spaces."
+        )
     return spaces
 
 
@@ -83,7 +85,9 @@ def parse_time(text: str, name: str) -> datetime:
     return moment.replace(microsecond=moment.microsecond // 1000 * 1000)
 
 
-def serial_page(records: RecordQuerySet[R], size: int, token: str | None, *query: object) -> tuple[list[R], Json]:
+def serial_page(
+    records: RecordQuerySet[R], size: int, token: str | None, *query: object
+) -> tuple[list[R], Json]:
     """A page in order of creation, and its `nextPageToken` if it has one."""
     after = position_in(token, *query) if token else 0
     found = records.filter(serial__gt=after).order_by("serial").head(size + 1)

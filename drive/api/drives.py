@@ -15,7 +15,12 @@ FIELDS = "kind,id,name"
 
 @google_method("drive.drives.list", default_fields=f"kind,nextPageToken,drives({FIELDS})")
 def list_drives(
-    request: GoogleRequest, *, q: str | None, page_size: int, page_token: str | None, use_domain_admin_access: bool
+    request: GoogleRequest,
+    *,
+    q: str | None,
+    page_size: int,
+    page_token: str | None,
+    use_domain_admin_access: bool,
 ) -> Json:
     refuse_admin_access(use_domain_admin_access)
     actor = actor_for(request)
@@ -47,10 +52,14 @@ def update_drive(request: GoogleRequest, *, drive_id: str, body: Json, use_domai
 
 
 @google_method("drive.drives.delete")
-def delete_drive(request: GoogleRequest, *, drive_id: str, allow_item_deletion: bool, use_domain_admin_access: bool) -> None:
+def delete_drive(
+    request: GoogleRequest, *, drive_id: str, allow_item_deletion: bool, use_domain_admin_access: bool
+) -> None:
     refuse_admin_access(use_domain_admin_access)
     if allow_item_deletion:
-        raise bad_request("allowItemDeletion is only supported when useDomainAdminAccess is also set to true.")
+        raise bad_request(
+            "allowItemDeletion is only supported when useDomainAdminAccess is also set to true."
+        )
     touch(drives.delete_drive(actor_for(request, writes=True), drive_id), "wrote")
 
 
@@ -72,7 +81,11 @@ def _update(actor: Actor, drive: File, body: Json) -> File:
     require_only(body, ("name", "colorRgb", "restrictions", "hidden"))
     if body.keys() - {"hidden", "kind"}:
         drive = drives.update_drive(
-            actor, drive.key, name=body.get("name"), color=body.get("colorRgb"), restrictions=body.get("restrictions")
+            actor,
+            drive.key,
+            name=body.get("name"),
+            color=body.get("colorRgb"),
+            restrictions=body.get("restrictions"),
         )
     return drives.hide_drive(actor, drive.key, hidden=bool(body["hidden"])) if "hidden" in body else drive
 

@@ -26,7 +26,13 @@ _PLAIN = [
 _TIMES = {"createdTime": "created_at", "modifiedTime": "modified_at", "viewedByMeTime": "viewed_at"}
 _WRITABLE = {
     *(name for name, _, _ in _PLAIN),
-    *("modifiedTime", "viewedByMeTime", "contentHints", "contentRestrictions", "inheritedPermissionsDisabled"),
+    *(
+        "modifiedTime",
+        "viewedByMeTime",
+        "contentHints",
+        "contentRestrictions",
+        "inheritedPermissionsDisabled",
+    ),
     *("copyRequiresWriterPermission", "viewersCanCopyContent", "downloadRestrictions"),
 }
 # A `driveId` without `parents` puts the file at the top of that drive.
@@ -55,7 +61,9 @@ def for_update(body: Json) -> Edits:
 def _edits(body: Json) -> Edits:
     if body.get("inheritedPermissionsDisabled"):
         raise NotEmulated("folders with limited access (inheritedPermissionsDisabled)")
-    edits: Json = {own: empty if body[name] is None else body[name] for name, own, empty in _PLAIN if name in body}
+    edits: Json = {
+        own: empty if body[name] is None else body[name] for name, own, empty in _PLAIN if name in body
+    }
     edits |= {own: parse_time(body[name], name) for name, own in _TIMES.items() if body.get(name)}
     hints = body.get("contentHints") or {}
     if hints.get("thumbnail"):
@@ -67,7 +75,9 @@ def _edits(body: Json) -> Edits:
     if role := _download_role(body):
         edits["download_role"] = role
     for restriction in body.get("contentRestrictions") or []:
-        lock = Lock(reason=restriction.get("reason") or "", owner_only=bool(restriction.get("ownerRestricted")))
+        lock = Lock(
+            reason=restriction.get("reason") or "", owner_only=bool(restriction.get("ownerRestricted"))
+        )
         edits["lock"] = lock if restriction.get("readOnly") else None
     return cast(Edits, edits)
 

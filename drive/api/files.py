@@ -44,9 +44,12 @@ def list_files(
     actor = actor_for(request, supports_all_drives, supports_team_drives)
     search = query.parse(actor, q)
     if search.searches_text and order_by:
-        message = "Sorting is not supported for queries with fullText terms. Results are always in descending relevance order."
+        message = "Sorting is not supported for queries with fullText terms."
         raise GoogleError(403, "forbidden", message, parameter="orderBy")
-    drive_id, with_drives = drive_id or team_drive_id, include_items_from_all_drives or include_team_drive_items
+    drive_id, with_drives = (
+        drive_id or team_drive_id,
+        include_items_from_all_drives or include_team_drive_items,
+    )
     corpora = _checked_corpora(corpora or corpus or "user", drive_id)
     condition = listing.corpus(search, corpora) & Q(space__in=spaces_in(actor, spaces)) & search.condition
     condition &= drives_covered(actor, drive_id, with_drives, required=corpora in ("drive", "allDrives"))
@@ -157,12 +160,15 @@ def update_file(
     fields = file_bodies.for_update(body)
     if media:
         require_content_scope(request, file, writes=True)
-    added, removed = ({resolve_alias(actor.user, key) for key in comma_separated(text)} for text in (add_parents, remove_parents))
+    added, removed = (
+        {resolve_alias(actor.user, key) for key in comma_separated(text)}
+        for text in (add_parents, remove_parents)
+    )
     for parent_id in sorted(added | removed):
         access_file(actor, parent_id)
-    # A caller that sees no parent cannot name it. One that is in a root may be moved without naming it either.
+    # A caller that sees no parent cannot name it.
     parent = actor.visible_parent(file)
-    staying = {parent.key} - removed if parent and not (parent.is_top and not parent.drive) else set()
+    staying = {parent.key} - removed if parent else set()
     if len(added | staying) > 1:
         raise errors.second_parent()
     if file.parent in removed and not added:
@@ -175,8 +181,12 @@ def update_file(
 
 
 @google_method("drive.files.delete", no_effect=("enforceSingleParent",))
-def delete_file(request: GoogleRequest, *, file_id: str, supports_all_drives: bool, supports_team_drives: bool) -> None:
-    for file in files.delete_file(actor_for(request, supports_all_drives, supports_team_drives, writes=True), file_id):
+def delete_file(
+    request: GoogleRequest, *, file_id: str, supports_all_drives: bool, supports_team_drives: bool
+) -> None:
+    for file in files.delete_file(
+        actor_for(request, supports_all_drives, supports_team_drives, writes=True), file_id
+    ):
         touch(file, "wrote")
 
 
@@ -186,7 +196,7 @@ def empty_trash(request: GoogleRequest, *, drive_id: str | None) -> None:
         touch(file, "wrote")
 
 
-@google_method("drive.files.generateIds", writes=True)
+@google_method("drive.files.generateIds", uses_ids=True)
 def generate_ids(request: GoogleRequest, *, count: int, space: str, type: str) -> Json:
     if space not in (DRIVE_SPACE, APP_SPACE):
         raise invalid_value("space")
@@ -214,7 +224,9 @@ def drives_covered(actor: Actor, drive_id: str | None, with_drives: bool, *, req
             "or corpora contains drive or allDrives.",
         )
     if with_drives and not actor.sees_shared_drives:
-        raise errors.forbidden("supportsTeamDrivesRequired", "The supportsAllDrives parameter was not set to true.")
+        raise errors.forbidden(
+            "supportsTeamDrivesRequired", "The supportsAllDrives parameter was not set to true."
+        )
     if drive_id:
         return Q(drive=access_drive(actor, drive_id).key)
     return Q() if with_drives else Q(drive="")

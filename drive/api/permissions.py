@@ -38,13 +38,19 @@ def list_permissions(
     after = position_in(page_token, "permissions", file.key) if page_token else ""
     rest = [grant for grant in grants_on([file])[file.key] if grantees.permission_id(grant.grantee) > after]
     size = page_size or (100 if file.drive else len(rest))
-    page, more = cut_page(rest, size, lambda grant: grantees.permission_id(grant.grantee), "permissions", file.key)
+    page, more = cut_page(
+        rest, size, lambda grant: grantees.permission_id(grant.grantee), "permissions", file.key
+    )
     touch(file, "glanced")
     for grant in page:
         if grant.grantee != file.owner and grant.direct:
             _touch(file, grant.grantee, "glanced")
     people = shapes.People(request.user)
-    return {"kind": "drive#permissionList", **more, "permissions": [shapes.permission(g, people) for g in page]}
+    return {
+        "kind": "drive#permissionList",
+        **more,
+        "permissions": [shapes.permission(g, people) for g in page],
+    }
 
 
 @google_method("drive.permissions.get", default_fields=FIELDS)
@@ -64,7 +70,9 @@ def get_permission(
     return _answer(request, file, sharing.grantee_with_id(file, permission_id), "glanced")
 
 
-@google_method("drive.permissions.create", default_fields=FIELDS, no_effect=(*EXPANSIVE, "enforceSingleParent"))
+@google_method(
+    "drive.permissions.create", default_fields=FIELDS, no_effect=(*EXPANSIVE, "enforceSingleParent")
+)
 def create_permission(
     request: GoogleRequest,
     *,
@@ -83,11 +91,19 @@ def create_permission(
     access_file(actor, file_id)
     grantee, message = _grantee(body), email_message or ""
     if not grantees.is_address(grantee.name) and (send_notification_email or message):
-        raise _forbidden("sendNotificationEmail", "The sendNotificationEmail parameter is only applicable for permissions of type 'user' or 'group'.")
+        raise _forbidden(
+            "sendNotificationEmail",
+            "The sendNotificationEmail parameter is only applicable for users and groups.",
+        )
     if _is_transfer(body, transfer_ownership):
         if send_notification_email is False:
-            raise _forbidden("sendNotificationEmail", "The sendNotificationEmail parameter must not be disabled for ownership transfers.")
-        file = sharing.transfer_ownership(actor, file_id, grantee, move_to_root=move_to_new_owners_root, message=message)
+            raise _forbidden(
+                "sendNotificationEmail",
+                "The sendNotificationEmail parameter must not be disabled for ownership transfers.",
+            )
+        file = sharing.transfer_ownership(
+            actor, file_id, grantee, move_to_root=move_to_new_owners_root, message=message
+        )
     else:
         file = sharing.share(
             actor,
@@ -124,15 +140,22 @@ def update_permission(
     grantee, role = Grantee(current.type, grant.grantee), body.get("role") or current.role
     if _is_transfer(body, transfer_ownership):
         return _answer(request, sharing.transfer_ownership(actor, file_id, grantee), grantee.name, "wrote")
-    if role in grantees.ROLES and grant.grantee != file.owner and not grantees.at_least(role, grant.inherited_role or role):
+    if (
+        role in grantees.ROLES
+        and grant.grantee != file.owner
+        and not grantees.at_least(role, grant.inherited_role or role)
+    ):
         raise errors.forbidden(
             "cannotModifyInheritedPermission",
-            "Cannot modify a permission on an item to be less than the inherited access from a direct or indirect parent.",
+            "Cannot modify a permission on an item to be less than the inherited access "
+            "from a direct or indirect parent.",
         )
     cleared = remove_expiration or "expirationTime" in body
     pending = body.get("pendingOwner", file.pending_owner == grantee.name and role == "writer")
     expires_at = _expiry(body) or (None if cleared else current.expires_at)
-    file = sharing.share(actor, file_id, grantee, role, expires_at=expires_at, pending_owner=bool(pending), notify=False)
+    file = sharing.share(
+        actor, file_id, grantee, role, expires_at=expires_at, pending_owner=bool(pending), notify=False
+    )
     return _answer(request, file, grantee.name, "wrote")
 
 
@@ -155,7 +178,11 @@ def delete_permission(
 def _access_sharing(actor: Actor, file_id: str) -> File:
     """Editors see who has access, and so do the members of a shared drive."""
     file = access_file(actor, file_id)
-    require(actor, file, "canReadDrive" if file.drive and not grantees.at_least(actor.role(file), "writer") else "canEdit")
+    require(
+        actor,
+        file,
+        "canReadDrive" if file.drive and not grantees.at_least(actor.role(file), "writer") else "canEdit",
+    )
     return file
 
 
@@ -169,17 +196,27 @@ def _grantee(body: Json) -> Grantee:
     own_field = "emailAddress" if by_address else body["type"]
     for name in ("emailAddress", "domain"):
         if body.get(name) and name != own_field and body["type"] in ("user", "group", "domain", "anyone"):
-            raise invalid_value(f"permission.{name}", f"The specified {name} is invalid or not applicable for the given permission type.")
+            raise invalid_value(
+                f"permission.{name}",
+                f"The specified {name} is invalid or not applicable for the given permission type.",
+            )
     if by_address and body.get("allowFileDiscovery"):
-        raise invalid_value("permission.allowFileDiscovery", "allowFileDiscovery is not valid for individual users or groups.")
-    return sharing.find_grantee(body["type"], body.get(own_field) or "", discoverable=bool(body.get("allowFileDiscovery")))
+        raise invalid_value(
+            "permission.allowFileDiscovery", "allowFileDiscovery is not valid for individual users or groups."
+        )
+    return sharing.find_grantee(
+        body["type"], body.get(own_field) or "", discoverable=bool(body.get("allowFileDiscovery"))
+    )
 
 
 def _is_transfer(body: Json, acknowledged: bool) -> bool:
     if body.get("role") != "owner":
         return False
     if not acknowledged:
-        raise _forbidden("transferOwnership", "The transferOwnership parameter must be enabled when the permission role is 'owner'.")
+        raise _forbidden(
+            "transferOwnership",
+            "The transferOwnership parameter must be enabled when the permission role is 'owner'.",
+        )
     if body.get("expirationTime"):
         raise errors.forbidden("cannotSetExpiration", "Expiration dates cannot be set on an owner.")
     return True

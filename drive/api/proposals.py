@@ -11,7 +11,9 @@ PAGE_SIZE = 100
 
 
 @google_method("drive.accessproposals.list")
-def list_proposals(request: GoogleRequest, *, file_id: str, page_size: int | None, page_token: str | None) -> Json:
+def list_proposals(
+    request: GoogleRequest, *, file_id: str, page_size: int | None, page_token: str | None
+) -> Json:
     file = proposals.access_as_approver(actor_for(request), file_id)
     if page_size and page_size < 0:
         raise invalid_value("pageSize")

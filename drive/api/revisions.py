@@ -15,10 +15,16 @@ _PUBLISHING = ("published", "publishAuto", "publishedOutsideDomain")
 @google_method("drive.revisions.list", default_fields=f"kind,nextPageToken,revisions({FIELDS})")
 def list_revisions(request: GoogleRequest, *, file_id: str, page_size: int, page_token: str | None) -> Json:
     file = content.access_revisions(actor_for(request), file_id)
-    page, more = serial_page(Revision.objects.filter(file=file.key), page_size, page_token, "revisions", file.key)
+    page, more = serial_page(
+        Revision.objects.filter(file=file.key), page_size, page_token, "revisions", file.key
+    )
     touch(file, "glanced")
     people = shapes.People(request.user)
-    return {"kind": "drive#revisionList", **more, "revisions": [shapes.revision(one, file, people) for one in page]}
+    return {
+        "kind": "drive#revisionList",
+        **more,
+        "revisions": [shapes.revision(one, file, people) for one in page],
+    }
 
 
 @google_method("drive.revisions.get", default_fields=FIELDS, no_effect=("acknowledgeAbuse",))

@@ -21,11 +21,22 @@ MAX_INDEXED_CHARACTERS = 1_000_000
 
 IMPORTS = {mime.DOC: docs.IMPORTS, mime.SHEET: sheets.IMPORTS}
 EXPORTS = {mime.DOC: list(docs.EXPORTS), mime.SHEET: list(sheets.EXPORTS)}
-_OPEN_SHEETS = ["application/vnd.oasis.opendocument.spreadsheet", "application/x-vnd.oasis.opendocument.spreadsheet"]
+_OPEN_SHEETS = [
+    "application/vnd.oasis.opendocument.spreadsheet",
+    "application/x-vnd.oasis.opendocument.spreadsheet",
+]
 _OPEN_DOCS = ["application/rtf", "application/vnd.oasis.opendocument.text"]
 # What Google converts and we do not.
 _OTHER_IMPORTS = {
-    mime.DOC: [*_OPEN_DOCS, "text/rtf", "application/msword", mime.PDF, "image/png", "image/jpeg", "image/gif"],
+    mime.DOC: [
+        *_OPEN_DOCS,
+        "text/rtf",
+        "application/msword",
+        mime.PDF,
+        "image/png",
+        "image/jpeg",
+        "image/gif",
+    ],
     mime.SHEET: [*_OPEN_SHEETS, "application/vnd.ms-excel"],
 }
 _OTHER_EXPORTS = {
@@ -73,7 +84,9 @@ def text_of(file: IO[bytes], mime_type: str, content_type: str) -> str:
         return ""
     file.seek(0)
     try:
-        text = _text(_head(file) if not mime_type.startswith(mime.NATIVE) else file.read(), mime_type, content_type)
+        text = _text(
+            _head(file) if not mime_type.startswith(mime.NATIVE) else file.read(), mime_type, content_type
+        )
     except Unreadable as error:
         logger.debug("No text in a file of type %s: %s", content_type, error)
         return ""

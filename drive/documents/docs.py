@@ -130,7 +130,9 @@ def _to_pdf(doc: Doc) -> bytes:
         return platypus.Table(cells, colWidths=width, style=rules, splitInRow=1)
 
     story = [grid(block) if isinstance(block, Table) else flowing(block) for block in doc.blocks()]
-    template = platypus.SimpleDocTemplate(pdf := io.BytesIO(), pagesize=LETTER, title=doc.title, invariant=True)
+    template = platypus.SimpleDocTemplate(
+        pdf := io.BytesIO(), pagesize=LETTER, title=doc.title, invariant=True
+    )
     template.build(story or [platypus.Spacer(0, 0)])
     return pdf.getvalue()
 

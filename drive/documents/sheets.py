@@ -58,7 +58,9 @@ def plain_text(tabs: Tabs) -> str:
 def _even_rows(text: str, delimiter: str) -> int:
     """How many of the first rows the delimiter splits into the same number of cells, two or more."""
     try:
-        widths = [len(row) for row in itertools.islice(csv.reader(io.StringIO(text), delimiter=delimiter), 50)]
+        widths = [
+            len(row) for row in itertools.islice(csv.reader(io.StringIO(text), delimiter=delimiter), 50)
+        ]
     except csv.Error:
         return 0
     return max((widths.count(width) for width in widths if width > 1), default=0)
@@ -68,7 +70,9 @@ def _read_workbook(data: bytes) -> Tabs:
     from openpyxl import load_workbook
 
     # A formula shows its last value. One that no spreadsheet program has worked out shows itself.
-    values, formulas = (load_workbook(office.opened(data), read_only=True, data_only=only) for only in (True, False))
+    values, formulas = (
+        load_workbook(office.opened(data), read_only=True, data_only=only) for only in (True, False)
+    )
     tabs = {}
     for with_values, with_formulas in zip(values.worksheets, formulas.worksheets, strict=True):
         with_values.reset_dimensions()
@@ -108,7 +112,9 @@ def _delimited(tabs: Tabs, delimiter: str) -> bytes:
     """The first tab only, as at Google."""
     rows = next(iter(tabs.values()))
     width = max(map(len, rows), default=0)
-    csv.writer(text := io.StringIO(), delimiter=delimiter).writerows(row + [""] * (width - len(row)) for row in rows)
+    csv.writer(text := io.StringIO(), delimiter=delimiter).writerows(
+        row + [""] * (width - len(row)) for row in rows
+    )
     return text.getvalue().removesuffix("\r\n").encode()
 
 

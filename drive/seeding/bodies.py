@@ -34,9 +34,15 @@ def to_bytes(seed: SeedContent, mime_type: str, name: str) -> tuple[bytes, str]:
         return seed.base64, mime_type
     if mime_type in (mime.SHEET, mime.XLSX) or tabs is not None:
         if seed.markdown is not None or mime_type not in (mime.SHEET, *sheets.EXPORTS):
-            raise ValueError("A spreadsheet takes rows, tabs or CSV text, and other files take no rows or tabs.")
+            raise ValueError(
+                "A spreadsheet takes rows, tabs or CSV text, and other files take no rows or tabs."
+            )
         tabs = tabs or sheets.read((source or "").encode(), mime.CSV)
-        return (sheets.dump(tabs), mime.JSON) if mime_type == mime.SHEET else (sheets.EXPORTS[mime_type](tabs), mime_type)
+        return (
+            (sheets.dump(tabs), mime.JSON)
+            if mime_type == mime.SHEET
+            else (sheets.EXPORTS[mime_type](tabs), mime_type)
+        )
     data = (source or "").encode()
     if mime_type == mime.DOC:
         return documents.convert(io.BytesIO(data), source_type, mime_type)

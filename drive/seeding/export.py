@@ -7,7 +7,7 @@ from typing import TypeVar
 
 from django.db.models import Q
 
-from drive import grantees, mime, tree
+from drive import grantees, tree
 from drive.access import root_id
 from drive.actions import content
 from drive.actions.drives import settings_of
@@ -27,8 +27,14 @@ _DOWNLOADS = {role: name for name, role in schema.DOWNLOADS.items()}
 def my_drive(account: Account) -> list[Json]:
     """The user's own tree, and the trees of outsiders that were listed under the user."""
     own_roots = [root_id(account.key, space) for space in (DRIVE_SPACE, APP_SPACE)]
-    users_roots = [root_id(key, space) for key in Account.objects.values_list("key", flat=True) for space in (DRIVE_SPACE, APP_SPACE)]
-    tops = File.objects.filter(creator=account.key, drive="", ancestors__len=1).exclude(parent__in=users_roots)
+    users_roots = [
+        root_id(key, space)
+        for key in Account.objects.values_list("key", flat=True)
+        for space in (DRIVE_SPACE, APP_SPACE)
+    ]
+    tops = File.objects.filter(creator=account.key, drive="", ancestors__len=1).exclude(
+        parent__in=users_roots
+    )
     keys = list(tops.values_list("key", flat=True))
     files = list(File.objects.filter(Q(ancestors__overlap=own_roots + keys) | Q(key__in=keys)))
     return Exporter(account.key, files).files() if files else []
@@ -52,7 +58,9 @@ class Exporter:
         self.comments = _by_file(Comment.objects.filter(file__in=keys))
         self.proposals = _by_file(Proposal.objects.filter(file__in=keys))
         self.hints = dict(FileText.objects.filter(key__in=keys).values_list("key", "hint"))
-        self.refs = {(ref.kind, ref.object_id): ref.key for ref in Ref.objects.filter(kind__startswith="drive.")}
+        self.refs = {
+            (ref.kind, ref.object_id): ref.key for ref in Ref.objects.filter(kind__startswith="drive.")
+        }
         self.folders = {file.key for file in self.items}
 
     def drive(self, drive: File) -> Json:
@@ -60,7 +68,11 @@ class Exporter:
         restrictions = {own: settings["restrictions"][google] for own, google in schema.RESTRICTIONS.items()}
         limit = settings["restrictions"]["downloadRestriction"]
         restrictions["downloads"] = (
-            "organizers" if limit["restrictedForWriters"] else "writers" if limit["restrictedForReaders"] else "everyone"
+            "organizers"
+            if limit["restrictedForWriters"]
+            else "writers"
+            if limit["restrictedForReaders"]
+            else "everyone"
         )
         defaults = schema.SeedRestrictions().model_dump()
         return self.named("drive.drive", drive.key) | filled(
@@ -79,9 +91,13 @@ class Exporter:
 
     def file(self, file: File) -> Json:
         *earlier, head = self.revisions[file.key] or [None]
-        lock = file.lock and {name: file.lock[name] for name in ("reason", "owner_only", "by")} | {"date": file.lock["at"]}
+        lock = file.lock and {name: file.lock[name] for name in ("reason", "owner_only", "by")} | {
+            "date": file.lock["at"]
+        }
         seed = self.named("drive.file", file.key) | {"name": file.name}
-        seed |= {"type": _TYPE_NAMES.get(file.mime_type, file.mime_type)} | (_version(head, file) if head else {})
+        seed |= {"type": _TYPE_NAMES.get(file.mime_type, file.mime_type)} | (
+            _version(head, file) if head else {}
+        )
         seed |= {} if file.writers_can_share else {"writers_can_share": False}
         return seed | filled(
             parent=self.parent(file),
@@ -150,7 +166,9 @@ class Exporter:
             if comment.thread:
                 threads[comment.thread].setdefault("replies", []).append(seed)
             else:
-                threads[comment.key] = seed | ({} if comment.resolved is None else {"resolved": comment.resolved})
+                threads[comment.key] = seed | (
+                    {} if comment.resolved is None else {"resolved": comment.resolved}
+                )
         return list(threads.values())
 
     def request(self, proposal: Proposal) -> Json:

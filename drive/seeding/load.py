@@ -53,7 +53,9 @@ class Loader:
         drive.created_at = drive.modified_at = self.time(seed.created)
         drive.color = seed.color and palette.checked(seed.color)
         limit = seed.restrictions.downloads
-        restrictions = {google: getattr(seed.restrictions, own) for own, google in schema.RESTRICTIONS.items()}
+        restrictions = {
+            google: getattr(seed.restrictions, own) for own, google in schema.RESTRICTIONS.items()
+        }
         restrictions["downloadRestriction"] = {
             "restrictedForReaders": limit != "everyone",
             "restrictedForWriters": limit == "organizers",
@@ -123,7 +125,9 @@ class Loader:
             ref = place.refs.get(seed.target)
             target = names.find(seed.target) or File.objects.find(ref.object_id if ref else seed.target)
             if target is None:
-                raise ValueError(f"{seed.target!r} is no file so far. For a later one, give its id and target_type.")
+                raise ValueError(
+                    f"{seed.target!r} is no file so far. For a later one, give its id and target_type."
+                )
             file.target, file.target_type = target.key, target.mime_type
 
     def fill(self, file: File, seed: SeedFile, place: Place) -> None:
@@ -135,7 +139,9 @@ class Loader:
         file.properties = edits.merged_properties({}, {**seed.properties})
         file.app_properties = edits.merged_properties({}, {**seed.app_properties})
         file.writers_can_share, file.download_role = seed.writers_can_share, schema.DOWNLOADS[seed.downloads]
-        file.starred_by = sorted(set(seed.starred)) if isinstance(seed.starred, list) else [self.user] * seed.starred
+        file.starred_by = (
+            sorted(set(seed.starred)) if isinstance(seed.starred, list) else [self.user] * seed.starred
+        )
         if seed.trashed or seed.trashed_on:
             file.trashed_at, file.trashed_by = self.time(seed.trashed_on), seed.trashed_by or author
         if lock := seed.locked:
@@ -153,7 +159,9 @@ class Loader:
 
     def write_versions(self, file: File, seed: SeedFile, author: str) -> None:
         has_content, final_type, text = file.is_binary or file.is_document, file.mime_type, ""
-        if not has_content and (seed.revisions or any(getattr(seed, name) is not None for name in schema.BODIES)):
+        if not has_content and (
+            seed.revisions or any(getattr(seed, name) is not None for name in schema.BODIES)
+        ):
             raise ValueError("Folders and shortcuts cannot have content.")
         for version in (*seed.revisions, seed):
             file.modified_at = self.time(version.modified) if version.modified else file.created_at
@@ -178,7 +186,13 @@ class Loader:
         for index, seed in enumerate(shares):
             with _faults_at(place[index]):
                 if seed.email:
-                    known = "group" if seed.email in self.groups else "user" if seed.email in self.accounts else None
+                    known = (
+                        "group"
+                        if seed.email in self.groups
+                        else "user"
+                        if seed.email in self.accounts
+                        else None
+                    )
                     grantee = sharing.Grantee(known or seed.type, seed.email)
                 else:
                     kind = "domain" if seed.domain else "anyone"
@@ -189,7 +203,9 @@ class Loader:
                     raise ValueError(f"{file.owner} owns this file already.")
                 expires_at = self.time(seed.expires) if seed.expires else None
                 sharer = seed.by or file.owner or self.user
-                permission = sharing.new_permission(file, grantee, seed.role, sharer, expires_at, seed.pending_owner)
+                permission = sharing.new_permission(
+                    file, grantee, seed.role, sharer, expires_at, seed.pending_owner
+                )
                 permission.shared_at = self.time(seed.date) if seed.date else file.created_at
                 self.permissions[file.key].append(permission)
                 self.records.append(permission)
@@ -205,7 +221,9 @@ class Loader:
             comment.resolved = reply.action == "resolve" if reply.action else comment.resolved
         comment.resolved = comment.resolved if seed.resolved is None else seed.resolved
 
-    def remark(self, file: File, seed: SeedRemark, default_time: datetime, kind: str, place: Place) -> Comment:
+    def remark(
+        self, file: File, seed: SeedRemark, default_time: datetime, kind: str, place: Place
+    ) -> Comment:
         created_at = self.time(seed.date) if seed.date else default_time
         comment = Comment(
             key=seed.id or comments.new_comment_id(),
@@ -265,7 +283,9 @@ class Names:
     """The files of one list by id, by ref or, where no two share it, by name."""
 
     def __init__(self, seeds: list[SeedFile], made: list[File]) -> None:
-        self.exact = {seed.ref: file for seed, file in zip(seeds, made, strict=True)} | {f.key: f for f in made}
+        self.exact = {seed.ref: file for seed, file in zip(seeds, made, strict=True)} | {
+            f.key: f for f in made
+        }
         self.named = defaultdict(list)
         for seed, file in zip(seeds, made, strict=True):
             self.named[seed.name].append(file)

@@ -25,11 +25,18 @@ def _type(name: str) -> str:
     try:
         return TYPES.get(name.lower()) or mime.BY_EXTENSION.get(name.lower()) or checked_type(name)
     except Refusal:
-        raise ValueError(f"{name!r} is not {', '.join(TYPES)}, a known extension or a MIME type that we emulate") from None
+        raise ValueError(
+            f"{name!r} is not {', '.join(TYPES)}, a known extension or a MIME type that we emulate"
+        ) from None
 
 
 def _id(text: str) -> str:
-    if not re.fullmatch(r"[\w-]{1,100}", text, re.ASCII) or text in ("root", "appDataFolder", "trash", "generateIds"):
+    if not re.fullmatch(r"[\w-]{1,100}", text, re.ASCII) or text in (
+        "root",
+        "appDataFolder",
+        "trash",
+        "generateIds",
+    ):
         raise ValueError(f"{text!r} cannot be an id. Use letters, digits, - and _")
     return text
 

@@ -1,21 +1,10 @@
 """What every shape is made of."""
 
-import html
-import re
-from collections.abc import Callable, Sequence
 from functools import cached_property
-from urllib.parse import quote, urlencode
 
-from drive import documents, grantees, mime, notices, palette, tree
-from drive.access import Actor, root_id
-from drive.actions.drives import settings_of
-from drive.actions.edits import stamp
-from drive.capabilities import capabilities, download_role
-from drive.grants import Grant, grants_on
-from drive.models import Comment, File, Permission, Proposal, Revision
+from drive import grantees
 from google_api.discovery import Json
 from worlds.models import Account, Group
-
 
 
 class People:
@@ -26,7 +15,9 @@ class People:
 
     @cached_property
     def names(self) -> dict[str, str]:
-        return dict(Account.objects.values_list("key", "name").union(Group.objects.values_list("key", "name")))
+        return dict(
+            Account.objects.values_list("key", "name").union(Group.objects.values_list("key", "name"))
+        )
 
     def name(self, address: str) -> str:
         return self.names.get(address) or address.partition("@")[0]
@@ -40,7 +31,12 @@ class People:
 
     def author(self, address: str) -> Json:
         name = self.name(address)
-        return {"kind": "drive#user", "displayName": name, "photoLink": photo(address), "me": address == self.me}
+        return {
+            "kind": "drive#user",
+            "displayName": name,
+            "photoLink": photo(address),
+            "me": address == self.me,
+        }
 
 
 def photo(address: str) -> str:

@@ -1,29 +1,25 @@
 """The file resource."""
 
-import html
-import re
 from collections.abc import Callable, Sequence
-from functools import cached_property
 from urllib.parse import quote, urlencode
 
 from drive import documents, grantees, mime, notices, palette, tree
 from drive.access import Actor, root_id
-from drive.actions.drives import settings_of
 from drive.actions.edits import stamp
 from drive.capabilities import capabilities, download_role
-from drive.grants import Grant, grants_on
-from drive.models import Comment, File, Permission, Proposal, Revision
-from google_api.discovery import Json
-from worlds.models import Account, Group
-
-from drive.shapes.common import People, filled, photo
+from drive.grants import grants_on
+from drive.models import File, Permission
+from drive.shapes.common import People, filled
 from drive.shapes.sharing import permission
+from google_api.discovery import Json
 
 _API = "https://www.googleapis.com/drive/v3"
 _FROM_PERMISSIONS = ("sharingUser", "hasAugmentedPermissions")
 
 
-def files(actor: Actor, records: Sequence[File], wants: Callable[[str], bool], *, details: bool = False) -> list[Json]:
+def files(
+    actor: Actor, records: Sequence[File], wants: Callable[[str], bool], *, details: bool = False
+) -> list[Json]:
     """Each part that costs a query is worked out only if `wants` one of its fields."""
     people = People(actor.user)
     with_people = any(map(wants, ("owners", "lastModifyingUser", "trashingUser", "contentRestrictions")))
@@ -50,7 +46,9 @@ def files(actor: Actor, records: Sequence[File], wants: Callable[[str], bool], *
 def file_facts(file: File) -> Json:
     """The fields that are the same for everyone and need no query."""
     shape: Json = {"kind": "drive#file", "id": file.key, "name": file.name, "mimeType": file.mime_type}
-    shape |= filled(description=file.description, properties=file.properties, appProperties=file.app_properties)
+    shape |= filled(
+        description=file.description, properties=file.properties, appProperties=file.app_properties
+    )
     shape |= {
         "trashed": file.trashed,
         "explicitlyTrashed": file.trashed_at is not None,
@@ -86,7 +84,9 @@ def file_people(file: File, people: People) -> Json:
     if lock := file.lock:
         restriction = {"readOnly": True, "type": "globalContentRestriction", "systemRestricted": False}
         restriction |= {"restrictingUser": people.user(lock["by"]), "restrictionTime": lock["at"]}
-        shape["contentRestrictions"] = [restriction | {"ownerRestricted": lock["owner_only"]} | filled(reason=lock["reason"])]
+        shape["contentRestrictions"] = [
+            restriction | {"ownerRestricted": lock["owner_only"]} | filled(reason=lock["reason"])
+        ]
     return shape
 
 
@@ -101,7 +101,9 @@ def _facts_of_type(file: File) -> Json:
         return {"shortcutDetails": {"targetId": file.target, "targetMimeType": file.target_type}}
     address = f"{_API}/files/{quote(file.key)}"
     if file.is_document:
-        links = {to: f"{address}/export?{urlencode({'mimeType': to})}" for to in documents.EXPORTS[file.mime_type]}
+        links = {
+            to: f"{address}/export?{urlencode({'mimeType': to})}" for to in documents.EXPORTS[file.mime_type]
+        }
         return {"size": str(file.size), "exportLinks": links}
     extension = mime.extension(file.name) or mime.extension(file.original_filename)
     full_extension = f"tar.{extension}" if file.name.lower().endswith(f".tar.{extension}") else extension
@@ -139,7 +141,10 @@ def _access(actor: Actor, file: File) -> Json:
         "effectiveDownloadRestrictionWithContext": download_restriction(download_role(actor, file)),
     }
     parents = [file.parent] if file.parent == root_id(actor.user) or actor.visible_parent(file) else []
-    return filled(parents=parents) | {"capabilities": capabilities(actor, file), "downloadRestrictions": restrictions}
+    return filled(parents=parents) | {
+        "capabilities": capabilities(actor, file),
+        "downloadRestrictions": restrictions,
+    }
 
 
 def _direct_sharing(actor: Actor, file: File, direct: list[Permission], people: People) -> Json:

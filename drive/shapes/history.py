@@ -2,21 +2,12 @@
 
 import html
 import re
-from collections.abc import Callable, Sequence
-from functools import cached_property
-from urllib.parse import quote, urlencode
 
-from drive import documents, grantees, mime, notices, palette, tree
-from drive.access import Actor, root_id
-from drive.actions.drives import settings_of
+from drive import mime
 from drive.actions.edits import stamp
-from drive.capabilities import capabilities, download_role
-from drive.grants import Grant, grants_on
-from drive.models import Comment, File, Permission, Proposal, Revision
+from drive.models import Comment, File, Revision
+from drive.shapes.common import People, filled
 from google_api.discovery import Json
-from worlds.models import Account, Group
-
-from drive.shapes.common import People, filled, photo
 
 _MENTION = re.compile(r"(?<![\w.])[@+]([\w.+-]+@[\w-]+(?:\.[\w-]+)+)")
 

@@ -1,22 +1,14 @@
 """Permissions, access proposals and shared drives."""
 
-import html
-import re
-from collections.abc import Callable, Sequence
-from functools import cached_property
-from urllib.parse import quote, urlencode
-
-from drive import documents, grantees, mime, notices, palette, tree
-from drive.access import Actor, root_id
+from drive import grantees, palette
+from drive.access import Actor
 from drive.actions.drives import settings_of
 from drive.actions.edits import stamp
 from drive.capabilities import capabilities, download_role
-from drive.grants import Grant, grants_on
-from drive.models import Comment, File, Permission, Proposal, Revision
-from google_api.discovery import Json
-from worlds.models import Account, Group
-
+from drive.grants import Grant
+from drive.models import File, Permission, Proposal
 from drive.shapes.common import People, filled, photo
+from google_api.discovery import Json
 
 
 def permission(grant: Grant, people: People, *, details: bool = True) -> Json:
@@ -34,7 +26,11 @@ def bare_permission(record: Permission, file: File, people: People) -> Json:
     shape |= {"role": record.role} | filled(expirationTime=record.expires_at and stamp(record.expires_at))
     if not grantees.is_address(name):
         domain = grantees.domain_of(name) if record.type == "domain" else ""
-        return shape | filled(domain=domain, displayName=domain) | {"allowFileDiscovery": grantees.is_discoverable(name)}
+        return (
+            shape
+            | filled(domain=domain, displayName=domain)
+            | {"allowFileDiscovery": grantees.is_discoverable(name)}
+        )
     shape |= {"emailAddress": name, "displayName": people.name(name), "deleted": False}
     if record.type == "user":
         shape["photoLink"] = f"https:{photo(name)}"
@@ -77,7 +73,10 @@ def drive(actor: Actor, record: File) -> Json:
     flags = {name: on_folder[name] for name in as_folder} | dict.fromkeys(for_organizers, role == "organizer")
     flags |= dict.fromkeys(("canEdit", "canReadRevisions", "canRename", "canShare"), on_folder["canEdit"])
     flags |= {"canCopy": downloads, "canDownload": downloads}
-    return drive_facts(record) | {"hidden": actor.user in settings_of(record)["hidden_by"], "capabilities": flags}
+    return drive_facts(record) | {
+        "hidden": actor.user in settings_of(record)["hidden_by"],
+        "capabilities": flags,
+    }
 
 
 def _detail(file: File, source: Permission) -> Json:
