@@ -13,6 +13,7 @@ from worlds.kinds import Fields
 
 Json = dict[str, Any]
 
+SCOPE_PREFIX = "https://www.googleapis.com/auth/"
 EMULATED = {"gmail": "v1", "people": "v1", "calendar": "v3", "tasks": "v1", "drive": "v3"}
 # Routed only so that a call gets a 501 that names it.
 REFUSED = {
@@ -78,6 +79,16 @@ def api(name: str) -> Api:
 
 def method(method_id: str) -> Method:
     return api(method_id.partition(".")[0]).methods[method_id]
+
+
+def method_ids() -> list[str]:
+    return [method_id for name in EMULATED | REFUSED for method_id in api(name).methods]
+
+
+def scope_names() -> list[str]:
+    """In full, and in short."""
+    urls = [url for name in EMULATED | REFUSED for url in api(name).document["auth"]["oauth2"]["scopes"]]
+    return urls + [url.removeprefix(SCOPE_PREFIX) for url in urls]
 
 
 def pointing_at(root: str, original: Json) -> Json:

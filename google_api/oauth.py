@@ -8,6 +8,7 @@ from dataclasses import replace
 from django.http import HttpRequest, HttpResponse
 from django.views.decorators.http import require_POST
 
+from google_api.discovery import SCOPE_PREFIX
 from google_api.wire import json_response
 from worlds import access, tokens
 from worlds.errors import Refusal
@@ -36,7 +37,7 @@ def token(request: HttpRequest) -> HttpResponse:
 
 def full_scopes(scopes: list[str]) -> frozenset[str]:
     """`gmail.readonly` is short for its URL."""
-    return frozenset(s if "://" in s else f"https://www.googleapis.com/auth/{s}" for s in scopes)
+    return frozenset(s if "://" in s else SCOPE_PREFIX + s for s in scopes)
 
 
 def _refuse(error: str, description: str) -> HttpResponse:

@@ -15,8 +15,9 @@ from google_api.errors import GoogleError, bad_request
 from google_api.handlers import Media
 from google_api.models import Upload, UploadPiece
 from google_api.routing import Match
-from google_api.wire import PIECE, Incoming, empty_response, size_of, too_large
+from google_api.wire import PIECE, Incoming, empty_response, size_of
 from worlds import content, ids
+from worlds.errors import too_large
 
 STEP = 256 * 1024
 _CONTENT_RANGE = re.compile(r"bytes (?:\*|([0-9]{1,19})-(-1|[0-9]{1,19}))/(?:\*|([0-9]{1,19}))")

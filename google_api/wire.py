@@ -19,7 +19,7 @@ from google_api.errors import GoogleError, bad_request
 from google_api.handlers import Download
 from worlds import content
 from worlds.documents import UNSTORABLE, Unreadable, parse_json
-from worlds.errors import TooLarge
+from worlds.errors import too_large
 
 PIECE = 1024 * 1024
 
@@ -63,10 +63,6 @@ class Incoming:
             raise bad_request(f"The request's body ended after {file.tell()} of its {expected} bytes.")
         file.seek(0)
         return file
-
-
-def too_large(limit: str) -> TooLarge:
-    return TooLarge(f"The request is over the limit of {getattr(settings, limit):,} bytes (WORLDS_{limit}).")
 
 
 def size_of(file: IO[bytes]) -> int:

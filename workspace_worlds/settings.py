@@ -37,6 +37,13 @@ MAX_WORLDS = _number("MAX_WORLDS", 100_000)
 CONTENT_GRACE = _number("CONTENT_GRACE", 600)
 GRADE_RETENTION = _number("GRADE_RETENTION", 30 * 24 * 3600)
 
+GRADER_SECONDS = _number("GRADER_SECONDS", 60)
+GRADER_MEMORY_BYTES = _number("GRADER_MEMORY_BYTES", 1024 * MIB)
+GRADER_OUTPUT_BYTES = _number("GRADER_OUTPUT_BYTES", 10 * MIB)
+JUDGE_URL = _environment.get("WORLDS_JUDGE_URL", "").rstrip("/")
+JUDGE_MODEL = _environment.get("WORLDS_JUDGE_MODEL", "")
+JUDGE_KEY = _environment.get("WORLDS_JUDGE_KEY", "")
+
 INSTALLED_APPS = [
     "django.contrib.auth",
     "django.contrib.contenttypes",
@@ -67,12 +74,15 @@ DATABASES["default"].setdefault("OPTIONS", {}).setdefault("options", "-c jit=off
 
 CELERY_BROKER_URL = _environment.get("REDIS_URL", "").replace("unix://", "redis+socket://")
 CELERY_TASK_IGNORE_RESULT = True
+CELERY_TASK_PUBLISH_RETRY = False  # Beat sends again whatever the broker missed.
 CELERY_WORKER_PREFETCH_MULTIPLIER = 1
 CELERY_BROKER_CONNECTION_MAX_RETRIES = None
 CELERY_BEAT_SCHEDULE = {
     task: {"task": task, "schedule": seconds, "options": {"expires": seconds * 5}}
     for task, seconds in {
         "worlds.tasks.wake_due_worlds": 1,
+        "graders.tasks.requeue_grades": 3,
+        "graders.tasks.clean_up": _number("CLEAN_UP_INTERVAL", 60),
         "worlds.tasks.flatten_deep_worlds": 15,
         "worlds.tasks.clean_up": _number("CLEAN_UP_INTERVAL", 60),
     }.items()
@@ -80,10 +90,10 @@ CELERY_BEAT_SCHEDULE = {
 
 REST_FRAMEWORK = {
     "DEFAULT_AUTHENTICATION_CLASSES": ["worlds.api.base.TeamKeyAuthentication"],
-    "DEFAULT_PARSER_CLASSES": ["worlds.api.base.BoundedJsonParser"],
-    "DEFAULT_RENDERER_CLASSES": ["rest_framework.renderers.JSONRenderer"],
+    "DEFAULT_PARSER_CLASSES": ["worlds.api.base.JsonInput"],
+    "DEFAULT_RENDERER_CLASSES": ["worlds.api.base.JsonOutput"],
     "DEFAULT_CONTENT_NEGOTIATION_CLASS": "worlds.api.base.AlwaysJson",
-    "DEFAULT_SCHEMA_CLASS": "drf_spectacular.openapi.AutoSchema",
+    "DEFAULT_SCHEMA_CLASS": "worlds.api.describing.Schema",
     "EXCEPTION_HANDLER": "worlds.api.base.error_response",
     "UNAUTHENTICATED_USER": None,
     "URL_FORMAT_OVERRIDE": None,
@@ -91,6 +101,7 @@ REST_FRAMEWORK = {
 SPECTACULAR_SETTINGS = {
     "TITLE": "Workspace Worlds control API",
     "VERSION": "1",
+    "OAS_VERSION": "3.1.0",
     "SCHEMA_PATH_PREFIX": "/api/v1",
     "SERVE_AUTHENTICATION": [],
     "SERVE_INCLUDE_SCHEMA": False,

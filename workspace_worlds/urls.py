@@ -1,5 +1,17 @@
-from django.urls import include, path
+from django.urls import include, path, re_path
+from drf_spectacular.renderers import OpenApiJsonRenderer2
+from drf_spectacular.views import SpectacularAPIView
+
+from workspace_worlds import views
 
 urlpatterns = [
+    path("healthz", views.Health.as_view()),
+    path("api/v1/", include("worlds.api.urls")),
+    path("api/v1/", include("graders.api.urls")),
+    path("api/v1/schema", SpectacularAPIView.as_view(renderer_classes=[OpenApiJsonRenderer2])),
+    re_path("^api/", views.no_such_route),
+    path("readyz", views.Readiness.as_view()),
+    path("ca.pem", views.certificate_authority),
+    path("bootstrap.sh", views.bootstrap),
     path("", include("google_api.urls")),
 ]

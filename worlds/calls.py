@@ -1,7 +1,7 @@
 """An agent's call: run in its world, and logged whatever comes of it."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
@@ -11,13 +11,15 @@ from django.db import OperationalError, connection
 from django.db.models import QuerySet
 
 from worlds import access, clock, tokens
-from worlds.documents import UNSTORABLE
+from worlds.documents import storable
 from worlds.errors import BadToken, Missing, Refusal
 from worlds.models import Call, ClockMode, Snapshot, State, World
 from worlds.scope import Touch, current_world
+from worlds.times import rfc3339
 from worlds.tokens import Grant
 
-MAX_LOGGED_TEXT = 10_000
+# Each API adds a function that lists its methods, so that a check cannot wait for one that is misspelt.
+METHOD_NAMES: list[Callable[[], Iterable[str]]] = []
 
 # The key-share lock does not wait for writes, only for a fork or a reset: the entry then lands in the
 # new top layer, never in a frozen one. An entry from before a reset is dropped with its episode.
@@ -67,21 +69,19 @@ def calls_since(baseline: Snapshot, state: State) -> QuerySet[Call]:
     return Call.objects.filter(layer_id__in=state.chain[len(baseline.chain) :])
 
 
+def call_shape(call: Call) -> dict[str, Any]:
+    """An entry as the control API and checks see it."""
+    plain = {name: getattr(call, name) for name in ("method", "params", "body", "status", "user", "by")}
+    return plain | {"at": rfc3339(call.at), "objects": call.touched}
+
+
+def known_methods() -> set[str]:
+    return {name for names in METHOD_NAMES for name in names()}
+
+
 def _log(world: World, grant: Grant, entry: Entry, at: datetime, touched: list[Touch]) -> None:
-    params, objects = json.dumps(_storable(entry.params)), json.dumps(touched)
-    body = None if entry.body is None else json.dumps(_storable(entry.body))
-    row = [_storable(entry.method), params, body, entry.status, grant.user, at, objects]
+    params, objects = json.dumps(storable(entry.params)), json.dumps(touched)
+    body = None if entry.body is None else json.dumps(storable(entry.body))
+    row = [storable(entry.method), params, body, entry.status, grant.user, at, objects]
     with connection.cursor() as cursor:
         cursor.execute(_INSERT, [*row, world.id, world.episode])
-
-
-def _storable(value: Any) -> Any:
-    """Postgres keeps no NUL or lone surrogate, and a log has no use for a whole attachment."""
-    if isinstance(value, str):
-        text = value if len(value) <= MAX_LOGGED_TEXT else value[:MAX_LOGGED_TEXT] + "…"
-        return UNSTORABLE.sub("\ufffd", text)
-    if isinstance(value, dict):
-        return {_storable(name): _storable(item) for name, item in value.items()}
-    if isinstance(value, list):
-        return [_storable(item) for item in value]
-    return value

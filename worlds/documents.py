@@ -13,6 +13,7 @@ from django.conf import settings
 from worlds.errors import Fault
 
 UNSTORABLE = re.compile("[\0\ud800-\udfff]")
+MAX_LOGGED = 10_000
 MAX_ALIAS_GROWTH = 10_000_000  # Characters, roughly, that YAML aliases may add to a document.
 
 _BOMS = [
@@ -77,6 +78,15 @@ def parse_document(text: str) -> Any:
         document = _parse_yaml(text)
     _require_storable(document)
     return document
+
+
+def storable(value: Any) -> Any:
+    """For logs and evidence. Postgres keeps no NUL or lone surrogate, and they need no whole attachment."""
+    if isinstance(value, str):
+        return UNSTORABLE.sub("\ufffd", value if len(value) <= MAX_LOGGED else value[:MAX_LOGGED] + "…")
+    if isinstance(value, dict):
+        return {storable(name): storable(item) for name, item in value.items()}
+    return [storable(item) for item in value] if isinstance(value, list) else value
 
 
 def _exact_float(text: str) -> float | str:

@@ -3,6 +3,8 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 
+from django.conf import settings
+
 
 class Refusal(Exception):
     status = 400
@@ -14,6 +16,10 @@ class Refusal(Exception):
 
 class BadToken(Refusal):
     status = 401
+
+
+class Forbidden(Refusal):
+    status = 403
 
 
 class Missing(Refusal):
@@ -30,6 +36,11 @@ class DuplicateKey(Conflict):
 
 class TooLarge(Refusal):
     status = 413
+
+
+def too_large(limit: str) -> TooLarge:
+    """`limit` names the setting."""
+    return TooLarge(f"The request is over the limit of {getattr(settings, limit):,} bytes (WORLDS_{limit}).")
 
 
 @dataclass(frozen=True)

@@ -29,6 +29,13 @@ class Kind(Generic[R]):
     fields: Callable[[], Fields]
     # Top-level fields that move with every write, such as `etag`. Alone, they are no change.
     bookkeeping: frozenset[str] = frozenset()
+    # Whether deleting a new object fails to undo it, as with a mail that has been sent.
+    irrevocable: Callable[[dict[str, Any]], bool] = lambda shape: False
+    # Groups of fields that say one thing in different ways, so that a check of one explains them all.
+    twins: tuple[frozenset[str], ...] = ()
+
+    def with_twins(self, names: set[str]) -> set[str]:
+        return names.union(*(group for group in self.twins if group & names))
 
     def items(self, keys: Iterable[str] | None = None) -> list[Item]:
         records = self.model.objects.all() if keys is None else self.model.objects.filter(key__in=keys)

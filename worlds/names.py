@@ -12,3 +12,9 @@ def require_name(name: str, of: str) -> str:
             f"{name!r} cannot name a {of}. Use up to 100 letters, digits, dots, hyphens and underscores."
         )
     return name
+
+
+def name_and_version(reference: str) -> tuple[str, int | None] | None:
+    """Splits `NAME` or `NAME@VERSION`. None, if it is neither."""
+    match = re.fullmatch(rf"({NAME.pattern})(?:@([0-9]{{1,9}}))?", reference)
+    return match and (match[1], int(match[2]) if match[2] else None)

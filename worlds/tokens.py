@@ -1,13 +1,17 @@
 """An agent's token names a world, a user and scopes. It is signed, not stored, so it costs no rows."""
 
+from collections.abc import Callable, Iterable
 from dataclasses import astuple, dataclass
 
 from django.core import signing
 
-from worlds.errors import BadToken
+from worlds.errors import BadToken, Refusal
 from worlds.models import World
+from worlds.seeding.fields import suggestion
 
 PREFIX = "wwt_"
+
+SCOPE_NAMES: list[Callable[[], Iterable[str]]] = []  # Each API adds a function that lists its scopes.
 
 
 @dataclass(frozen=True)
@@ -40,6 +44,13 @@ def verify(token: str) -> Grant:
 def require_current(grant: Grant, world: World) -> None:
     if grant.generation != world.token_generation:
         raise BadToken("This token was replaced when its world was reset.")
+
+
+def require_known_scopes(scopes: list[str]) -> None:
+    known = {name for names in SCOPE_NAMES for name in names()}
+    for scope in scopes:
+        if scope not in known:
+            raise Refusal(f"{scope!r} is not one of Google's scopes.{suggestion(scope, known)}")
 
 
 def _signer() -> signing.Signer:

@@ -41,9 +41,12 @@ def access_world(team: Team, world_id: str) -> World:
     raise access.no_such_world(world_id)
 
 
+def kept_snapshots(team: Team) -> QuerySet[Snapshot]:
+    return Snapshot.objects.filter(team=team, kept=True)
+
+
 def access_snapshot(team: Team, snapshot_id: str) -> Snapshot:
-    kept = Snapshot.objects.filter(team=team, kept=True)
-    if NAME.fullmatch(snapshot_id) and (snapshot := kept.filter(pk=snapshot_id).first()):
+    if NAME.fullmatch(snapshot_id) and (snapshot := kept_snapshots(team).filter(pk=snapshot_id).first()):
         return snapshot
     raise Missing(f"There is no snapshot {snapshot_id!r}.")
 

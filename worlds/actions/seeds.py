@@ -7,9 +7,19 @@ from django.db.models import Q
 
 from worlds import clock, content
 from worlds.errors import Missing
-from worlds.models import ClockMode, Layer, Seed, SeedBuild, SeedVersion, Snapshot, Team, record_models
+from worlds.models import (
+    ClockMode,
+    Layer,
+    Origin,
+    Seed,
+    SeedBuild,
+    SeedVersion,
+    Snapshot,
+    Team,
+    record_models,
+)
 from worlds.models.worlds import new_snapshot_id
-from worlds.names import NAME, require_name
+from worlds.names import NAME, name_and_version, require_name
 from worlds.scope import ActiveWorld, Rules, WorldSettings, activate
 from worlds.seeding.building import populate
 from worlds.seeding.schema import SeedDocument, validate
@@ -18,7 +28,7 @@ LARGE_SEED = 2000  # Rows. Past this, stale statistics lead Postgres to plans th
 
 
 @transaction.atomic
-def load_seed(team: Team, name: str, source: dict[str, Any]) -> SeedVersion:
+def load_seed(team: Team, name: str, source: dict[str, Any], origin: str = Origin.FILE) -> SeedVersion:
     """Add a version, unless the latest has this very source. A faulty seed stores nothing."""
     require_name(name, "seed")
     document = validate(source)
@@ -27,8 +37,10 @@ def load_seed(team: Team, name: str, source: dict[str, Any]) -> SeedVersion:
     latest = seed.versions.select_related("source").last()
     if latest and latest.source.digest == stored.digest:
         return latest
+    if latest and origin == Origin.BUNDLED != latest.origin:
+        return latest  # The team has made this name its own.
     version = SeedVersion.objects.create(
-        seed=seed, number=latest.number + 1 if latest else 1, source=stored, now=document.start
+        seed=seed, number=latest.number + 1 if latest else 1, source=stored, now=document.start, origin=origin
     )
     _build(version, document, _anchor(version, None))
     return version
@@ -54,10 +66,10 @@ def access_seed(team: Team, name: str) -> Seed:
 
 def access_version(team: Team, reference: str) -> SeedVersion:
     """`NAME` for the latest version, or `NAME@VERSION`."""
-    name, pinned, number = reference.partition("@")
-    if NAME.fullmatch(name) and (not pinned or (number.isdecimal() and len(number) < 10)):
+    if wanted := name_and_version(reference):
+        name, number = wanted
         versions = SeedVersion.objects.filter(seed__team=team, seed__name=name).select_related("seed")
-        if version := (versions.filter(number=int(number)) if pinned else versions).last():
+        if version := (versions if number is None else versions.filter(number=number)).last():
             return version
     raise Missing(f"There is no seed {reference!r}.")
 

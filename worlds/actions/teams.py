@@ -14,11 +14,18 @@ from worlds.names import require_name
 DEFAULT_TEAM = "default"
 
 
-def create_team(name: str) -> Team:
-    team, created = Team.objects.get_or_create(name=require_name(name, "team"))
+def create_team(name: str, *, may_run_code: bool = False) -> Team:
+    team, created = Team.objects.get_or_create(
+        {"may_run_code": may_run_code}, name=require_name(name, "team")
+    )
     if not created:
         raise Conflict(f"There is already a team {name!r}.")
     return team
+
+
+def allow_code(team: Team, allowed: bool) -> None:
+    team.may_run_code = allowed
+    team.save(update_fields=["may_run_code"])
 
 
 def access_team(name: str) -> Team:

@@ -5,6 +5,14 @@ from worlds.models.teams import Team
 from worlds.models.worlds import Snapshot
 
 
+class Origin(models.TextChoices):
+    """Where a version of a seed or a task came from, which decides what may replace it."""
+
+    FILE = "file"
+    BUNDLED = "bundled"
+    ADMIN = "admin"
+
+
 class Seed(models.Model):
     team = models.ForeignKey(Team, models.DO_NOTHING, related_name="seeds")
     name = models.TextField()
@@ -24,6 +32,7 @@ class SeedVersion(models.Model):
         Content, models.DO_NOTHING, related_name="+", help_text="The document, as JSON."
     )
     now = models.DateTimeField(null=True, help_text="The time that the document gives, if any.")
+    origin = models.TextField(choices=Origin, default=Origin.FILE)
     created_at = models.DateTimeField(auto_now_add=True)
 
     class Meta:

@@ -1,7 +1,9 @@
 """The active world as a seed document that loads back the same."""
 
+from collections.abc import Callable
 from typing import Any
 
+from worlds.errors import Refusal
 from worlds.models import Account, Group
 from worlds.scope import current_world
 from worlds.seeding.schema import FORMAT_VERSION
@@ -25,6 +27,16 @@ def export_world() -> dict[str, Any]:
             **{section.name: section.export() for section in SECTIONS if not section.per_user},
         }
     )
+
+
+# Apps add other people's formats here. Each function exports the active world.
+EXPORT_FORMATS: dict[str, Callable[[], Any]] = {"seed": export_world}
+
+
+def export_as(format: str) -> Any:
+    if format not in EXPORT_FORMATS:
+        raise Refusal(f"There is no format {format!r}. Choose from: {', '.join(EXPORT_FORMATS)}.")
+    return EXPORT_FORMATS[format]()
 
 
 def _export_user(account: Account) -> dict[str, Any]:

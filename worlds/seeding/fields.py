@@ -57,8 +57,8 @@ def faults_in(error: ValidationError, place: str = "") -> list[Fault]:
     return faults
 
 
-def suggestion(name: str, known: Iterable[str]) -> str:
-    close = difflib.get_close_matches(name, list(known), n=1)
+def suggestion(name: str, known: Iterable[str], cutoff: float = 0.6) -> str:
+    close = difflib.get_close_matches(name[:200], list(known), 1, cutoff)
     return f" Did you mean {close[0]!r}?" if close else ""
 
 

@@ -1,0 +1,13 @@
+from django.apps import AppConfig
+
+
+class GoogleApiConfig(AppConfig):
+    name = "google_api"
+
+    def ready(self) -> None:
+        from google_api import discovery
+        from worlds.calls import METHOD_NAMES
+        from worlds.tokens import SCOPE_NAMES
+
+        METHOD_NAMES.append(discovery.method_ids)
+        SCOPE_NAMES.append(discovery.scope_names)

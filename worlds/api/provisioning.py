@@ -1,0 +1,101 @@
+"""From a request for a world to what its caller needs to use it."""
+
+import hashlib
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from datetime import timedelta
+from typing import Any
+
+from django.conf import settings
+from django.db import IntegrityError
+
+from worlds import access, clock, tokens
+from worlds.actions import lifecycle
+from worlds.api.shapes import NewWorld, WorldAccess, WorldOptions, WorldSummary
+from worlds.errors import Conflict, Refusal
+from worlds.models import Account, Team, World
+from worlds.times import parse_instant, rfc3339
+
+
+@dataclass(frozen=True)
+class Assignment:
+    """All that `worlds` knows of a task."""
+
+    seed: str
+    options: WorldOptions
+    briefing: dict[str, Any]  # Goes into the answer as it is.
+
+
+# The graders app puts its lookup of tasks here.
+ASSIGNMENTS: dict[str, Callable[[Team, str], Assignment]] = {}
+
+
+def provision(team: Team, wanted: NewWorld, idempotency_key: str | None) -> dict[str, Any]:
+    task = ASSIGNMENTS["task"](team, wanted.task) if wanted.task is not None else None
+    options = options_for(wanted, task.options if task else None)
+    options = replace(options, ttl=timedelta(seconds=wanted.ttl))
+
+    def start(options: lifecycle.Options) -> World:
+        if wanted.snapshot is not None:
+            return lifecycle.provision_from(lifecycle.access_snapshot(team, wanted.snapshot), options)
+        return lifecycle.provision(team, task.seed if task else wanted.seed or "", options)
+
+    if idempotency_key:
+        digest = hashlib.sha256(wanted.model_dump_json().encode()).hexdigest()
+        world = _once(team, start, replace(options, idempotency_key=idempotency_key, request_digest=digest))
+    else:
+        world = start(options)
+    return world_access(world).model_dump() | (task.briefing if task else {})
+
+
+def options_for(wanted: WorldOptions, defaults: WorldOptions | None = None) -> lifecycle.Options:
+    base = defaults or wanted
+    now = wanted.now or base.now
+    return lifecycle.Options(
+        now=clock.to_milliseconds(parse_instant(now)) if now else None,
+        clock=wanted.clock or base.clock,
+        rules=base.rules.model_dump(exclude_none=True) | wanted.rules.model_dump(exclude_none=True),
+        toolsets=base.toolsets if wanted.toolsets is None else wanted.toolsets,
+    )
+
+
+def world_summary(world: World) -> WorldSummary:
+    return WorldSummary(
+        id=world.id,
+        seed=world.seed,
+        now=rfc3339(clock.reading(world)),
+        clock=world.clock,
+        rules=world.settings["rules"],
+        toolsets=world.settings.get("toolsets"),
+        created_at=world.created_at,
+        expires_at=world.expires_at,
+    )
+
+
+def world_access(world: World) -> WorldAccess:
+    with access.viewing(world):
+        users = list(Account.objects.values_list("key", flat=True))
+    return WorldAccess(
+        **dict(world_summary(world)),
+        token=tokens.sign(tokens.grant_for(world, users[0], any_user=True)),
+        tokens={user: tokens.sign(tokens.grant_for(world, user)) for user in users},
+        api_url=settings.PUBLIC_API_URL,
+        mcp_url=f"{settings.PUBLIC_MCP_URL}/mcp",
+        proxy_url=settings.PUBLIC_PROXY_URL,
+    )
+
+
+def _once(team: Team, start: Callable[[lifecycle.Options], World], options: lifecycle.Options) -> World:
+    """The key's world, made now if no live one has it."""
+    key = options.idempotency_key or ""
+    if len(key) > 255 or not key.isprintable():
+        raise Refusal("An Idempotency-Key is up to 255 printable characters.")
+    holders = World.objects.filter(team=team, idempotency_key=key)
+    holders.filter(expires_at__lte=clock.real_time()).update(idempotency_key=None)
+    try:
+        world = holders.first() or start(options)
+    except IntegrityError:  # The same request, sent twice at once.
+        world = holders.get()
+    if world.request_digest != options.request_digest:
+        raise Conflict("This Idempotency-Key was used for a different request.")
+    return world

@@ -1,0 +1,144 @@
+"""The control API's bodies. The OpenAPI document is made from these."""
+
+from datetime import datetime
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field, model_validator
+
+from worlds import times
+from worlds.diff import Change
+from worlds.errors import Fault
+from worlds.models import Snapshot
+from worlds.scope import Actor, Rules, Touch
+from worlds.seeding import Duration
+
+DAY = 24 * 3600
+
+Instant = Annotated[str, AfterValidator(lambda text: times.parse_instant(text) and text)]
+Ttl = Annotated[int, Field(ge=1, le=366 * DAY, description="Seconds until the world expires.")]
+
+
+class Input(BaseModel):
+    model_config = ConfigDict(extra="forbid", use_attribute_docstrings=True)
+
+
+class RuleOverrides(Input):
+    closed_world: bool | None = None
+    local_delivery: bool | None = None
+
+
+class WorldOptions(Input):
+    """How a world differs from its seed. A task can give these too."""
+
+    now: Instant | None = None
+    clock: Literal["stepped", "frozen", "live"] | None = None
+    rules: RuleOverrides = RuleOverrides()
+    toolsets: list[str] | None = None
+
+
+class NewWorld(WorldOptions):
+    seed: str | None = None
+    """`NAME`, or `NAME@VERSION`."""
+    snapshot: str | None = None
+    task: str | None = None
+    ttl: Ttl = DAY
+
+    @model_validator(mode="after")
+    def _has_one_origin(self) -> Self:
+        if [self.seed, self.snapshot, self.task].count(None) != 2:
+            raise ValueError("Give one of `seed`, `snapshot` and `task`")
+        return self
+
+
+class Fork(Input):
+    ttl: Ttl = DAY
+
+
+class Reset(Input):
+    rotate: bool = False
+    """Give out new tokens, and refuse the old ones."""
+
+
+class ClockMove(Input):
+    advance: Duration | None = None
+    to: Instant | None = None
+
+    @model_validator(mode="after")
+    def _has_one_target(self) -> Self:
+        if (self.advance is None) == (self.to is None):
+            raise ValueError("Give one of `advance` and `to`")
+        return self
+
+
+class NewToken(Input):
+    user: str
+    scopes: list[str] | None = Field(None, max_length=50)
+    """Google's scope URLs, or their ends, such as `gmail.readonly`. All of them, if left out."""
+
+
+class WorldSummary(BaseModel):
+    id: str
+    seed: str
+    now: str
+    clock: str
+    rules: Rules
+    toolsets: list[str] | None
+    created_at: datetime
+    expires_at: datetime | None
+
+
+class WorldAccess(WorldSummary):
+    token: str
+    tokens: dict[str, str]
+    api_url: str
+    mcp_url: str
+    proxy_url: str
+
+
+class ClockReading(BaseModel):
+    now: str
+    fired: int
+
+
+class UserToken(BaseModel):
+    token: str
+    credentials: dict[str, Any] = Field(description="An `authorized_user` file for Google's libraries.")
+
+
+class WorldDiff(BaseModel):
+    added: list[Change]
+    changed: list[Change]
+    removed: list[Change]
+
+
+class LoggedCall(BaseModel):
+    method: str
+    params: dict[str, Any]
+    body: Any
+    status: int
+    user: str
+    at: str
+    objects: list[Touch]
+    by: Actor
+
+
+class SnapshotSummary(BaseModel):
+    id: str
+    seed: str
+    now: str
+    created_at: datetime
+
+
+class Problem(BaseModel):
+    code: int
+    message: str
+    faults: list[Fault] = []
+
+
+class ErrorBody(BaseModel):
+    error: Problem
+
+
+def snapshot_summary(snapshot: Snapshot) -> SnapshotSummary:
+    now = times.rfc3339(snapshot.now)
+    return SnapshotSummary(id=snapshot.id, seed=snapshot.seed, now=now, created_at=snapshot.created_at)
