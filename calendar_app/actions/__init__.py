@@ -1,1 +1,0 @@
-"""Every write to calendars and task lists."""

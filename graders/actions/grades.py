@@ -1,0 +1,126 @@
+"""A grade's life. Its row is the record: the broker only says when to look."""
+
+import logging
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import asdict
+from datetime import timedelta
+from typing import Any
+
+from django.conf import settings
+from django.db import DatabaseError, InterfaceError, OperationalError, connection, transaction
+from django.db.models import F, QuerySet
+from django.utils import timezone
+
+from graders.actions.tasks import require_leave_to_run, task_file
+from graders.language.run import CannotGrade, Run
+from graders.models import UNFINISHED, Grade, Status, Task
+from graders.scoring import score_run
+from graders.transcripts import Event, final_answer
+from graders.workspace import decoded, encoded
+from worlds import access
+from worlds.actions import lifecycle
+from worlds.documents import storable
+from worlds.errors import Missing, Refusal
+from worlds.models import Team
+from worlds.names import NAME
+
+logger = logging.getLogger(__name__)
+
+MAX_ATTEMPTS = 5
+PATIENCE = timedelta(seconds=5)  # Before a grade that has not finished is sent again.
+
+
+@transaction.atomic
+def request_grade(world_id: str, task: Task, transcript: list[Event], files: dict[str, bytes]) -> Grade:
+    """Freeze the world and save the run. The caller sends it to a worker, or runs it."""
+    world = access.lock_world(world_id)
+    return Grade.objects.create(
+        team_id=world.team_id,
+        task=task,
+        world=world.id,
+        baseline_id=world.baseline_id,
+        snapshot=lifecycle.freeze(world),
+        transcript=transcript,
+        files=encoded(files),
+    )
+
+
+def regrade(grade: Grade, task: Task) -> Grade:
+    """A new grade of the same saved run. The old one stays as it is."""
+    saved = ("team_id", "world", "baseline_id", "snapshot_id", "transcript", "files")
+    return Grade.objects.create(task=task, **{name: getattr(grade, name) for name in saved})
+
+
+def run_grade(grade_id: str) -> None:
+    """Safe to call at any time and any number of times: a grade finishes once."""
+    with _claim(grade_id) as claimed:
+        waiting = Grade.objects.filter(pk=grade_id, status__in=UNFINISHED)
+        if not (claimed and waiting.update(status=Status.RUNNING, attempts=F("attempts") + 1)):
+            return
+        for grade in waiting.select_related("baseline", "snapshot", "team"):
+            result = storable(_result(grade))
+            waiting.update(**result, finished_at=timezone.now())
+
+
+def overdue_grades() -> list[str]:
+    """Those whose message was lost, or whose worker died. One that is merely slow ignores the reminder."""
+    now = timezone.now()
+    overdue = Grade.objects.filter(status__in=UNFINISHED, sent_at__lt=now - PATIENCE).order_by("created_at")
+    ids = list(overdue.values_list("id", flat=True)[:200])
+    Grade.objects.filter(pk__in=ids).update(sent_at=now)
+    return ids
+
+
+def team_grades(team: Team) -> QuerySet[Grade]:
+    bulky = ("transcript", "files", "task__source", "task__assets")
+    return Grade.objects.filter(team=team).select_related("task").defer(*bulky)
+
+
+def access_grade(team: Team, grade_id: str) -> Grade:
+    if NAME.fullmatch(grade_id) and (grade := team_grades(team).filter(pk=grade_id).first()):
+        return grade
+    raise Missing(f"There is no grade {grade_id!r}.")
+
+
+def delete_grade(grade: Grade) -> None:
+    Grade.objects.filter(pk=grade.pk).delete()
+
+
+def remove_expired_grades() -> None:
+    Grade.objects.filter(
+        created_at__lt=timezone.now() - timedelta(seconds=settings.GRADE_RETENTION), finished_at__isnull=False
+    ).delete()
+
+
+def _result(grade: Grade) -> dict[str, Any]:
+    try:
+        if grade.attempts > MAX_ATTEMPTS:
+            raise CannotGrade(f"Its worker died {MAX_ATTEMPTS} times while grading it.")
+        task = task_file(grade.task_id)
+        require_leave_to_run(grade.team, task)
+        run = Run(grade.baseline, grade.snapshot, decoded(grade.files), final_answer(grade.transcript))
+        result = score_run(task, run, grade.transcript)
+    except (OperationalError, InterfaceError):
+        raise
+    except (CannotGrade, Refusal) as error:
+        return {"status": Status.ERROR, "error": str(error)}
+    except Exception as error:
+        logger.exception("Grading %s failed", grade.id)
+        return {"status": Status.ERROR, "error": f"Grading failed: {type(error).__name__}: {error}"}
+    checks = [asdict(outcome) | {"weight": round(outcome.weight, 6)} for outcome in result.outcomes]
+    return {"status": Status.DONE, "score": result.score, "passed": result.passed, "checks": checks}
+
+
+@contextmanager
+def _claim(grade_id: str) -> Iterator[bool]:
+    """A lock that goes with its connection, so a killed worker frees its grade at once."""
+    with connection.cursor() as cursor:
+        cursor.execute("SELECT pg_try_advisory_lock(hashtextextended(%s, 0))", [grade_id])
+        [claimed] = cursor.fetchone()
+    try:
+        yield claimed
+    finally:
+        if claimed:
+            with suppress(DatabaseError, InterfaceError), connection.cursor() as cursor:
+                cursor.execute("SELECT pg_advisory_unlock(hashtextextended(%s, 0))", [grade_id])

@@ -1,0 +1,1 @@
+"""Tasks and grades in the control API."""

@@ -1,0 +1,118 @@
+from datetime import datetime
+
+from pydantic import BaseModel
+from rest_framework.request import Request
+from rest_framework.response import Response
+from rest_framework.viewsets import ViewSet
+
+from graders.actions import tasks
+from graders.markdown import Fence
+from graders.models import Task
+from graders.workspace import encoded
+from worlds.api.base import body_of, bytes_of, query_of, team_of
+from worlds.api.describing import operation
+from worlds.api.paging import Page, PageQuery, page_of
+from worlds.api.provisioning import Assignment
+from worlds.api.shapes import Input
+from worlds.documents import Unreadable, decode_text
+from worlds.errors import Faulty, Refusal
+from worlds.models import Team
+from worlds.seeding import Base64
+
+
+class TaskQuery(Input):
+    name: str = ""
+    """The front matter's `id`, if left out."""
+    force: bool = False
+    """Replace edits that were made in the admin."""
+
+
+class TaskUpload(Input):
+    source: str
+    assets: dict[str, Base64] = {}
+    """The files that the front matter names."""
+
+
+class TaskSummary(BaseModel):
+    name: str
+    version: int
+    title: str
+    category: str
+    seed: str
+    created_at: datetime
+
+
+class TaskDetail(TaskSummary):
+    source: str
+    reference: Fence | None
+    wrong_solutions: list[Fence]
+
+
+def assignment(team: Team, reference: str) -> Assignment:
+    task = tasks.access_task(team, reference)
+    file = tasks.task_file(task.id)
+    briefing = {
+        "task": str(task),
+        "prompt": "\n\n".join(file.prompts),
+        "prompts": file.prompts,
+        "files": encoded(file.files),
+        "timeout_seconds": file.front.timeout_seconds,
+    }
+    return Assignment(file.front.seed, file.front.world, briefing)
+
+
+def task_summary(task: Task) -> TaskSummary:
+    front = tasks.task_file(task.id).front
+    return TaskSummary(
+        name=task.name,
+        version=task.version,
+        title=front.name,
+        category=front.category,
+        seed=front.seed,
+        created_at=task.created_at,
+    )
+
+
+class Tasks(ViewSet):
+    @operation("list_tasks", {200: Page[TaskSummary]}, query=PageQuery)
+    def list(self, request: Request) -> Response:
+        return page_of(
+            query_of(request, PageQuery), tasks.listed_tasks(team_of(request)), "name", task_summary
+        )
+
+    @operation(
+        "load_task",
+        {201: TaskSummary},
+        body={"text/markdown": {"type": "string"}, "application/json": TaskUpload},
+        query=TaskQuery,
+    )
+    def create(self, request: Request) -> Response:
+        """The body is a task file, or JSON that holds one with its assets."""
+        query = query_of(request, TaskQuery)
+        if request.content_type.startswith("application/json"):
+            upload = body_of(request, TaskUpload)
+            data, assets = upload.source.encode(), upload.assets
+        else:
+            data, assets = bytes_of(request), {}
+        try:
+            source = decode_text(data)
+        except Unreadable as error:
+            raise Faulty("The task", [error.fault("")]) from None
+        task = tasks.load_task(team_of(request), source, assets, name=query.name, force=query.force)
+        return Response(task_summary(task), 201)
+
+    @operation("get_task", {200: TaskDetail})
+    def retrieve(self, request: Request, name: str) -> Response:
+        """`name` may be `NAME@VERSION`."""
+        task = tasks.access_task(team_of(request), name)
+        file = tasks.task_file(task.id)
+        solutions = {"reference": file.reference, "wrong_solutions": file.wrong_solutions}
+        return Response(dict(task_summary(task)) | {"source": task.source} | solutions)
+
+    @operation("delete_task", {204: None})
+    def destroy(self, request: Request, name: str) -> Response:
+        """All its versions go. Its grades stay."""
+        if "@" in name:
+            raise Refusal("A task is deleted whole. Leave out the version.")
+        tasks.delete_task(tasks.access_task(team_of(request), name))
+        return Response(status=204)

@@ -1,0 +1,39 @@
+"""Runs one Python grader. It is started by path, in its own interpreter, and imports nothing of ours."""
+
+import contextlib
+import json
+import resource
+import sys
+import traceback
+from pathlib import Path
+
+
+def main(folder: Path) -> None:
+    job = json.loads((folder / "job.json").read_text())
+    for name, most in job["limits"].items():
+        with contextlib.suppress(ValueError):  # macOS refuses a limit on memory.
+            resource.setrlimit(getattr(resource, name), (most, most))
+    try:
+        namespace = {"__name__": "grader"}
+        exec(compile(job["code"], "<grader>", "exec"), namespace)
+        if not callable(function := namespace.get(job["function"])):
+            raise NameError(f"the code defines no function {job['function']}")
+        result = json.dumps({"value": function(*job["arguments"])}, default=_plain)
+    except BaseException as error:
+        lines = [
+            frame.lineno
+            for frame in traceback.extract_tb(error.__traceback__)
+            if frame.filename == "<grader>"
+        ]
+        place = f" on line {lines[-1]}" if lines else ""
+        result = json.dumps({"error": f"raised {type(error).__name__}{place}: {error}"[:2000].rstrip(": ")})
+    (folder / "result.json").write_text(result)
+
+
+def _plain(value: object) -> object:
+    """NumPy's numbers and the like become Python's; anything else becomes text."""
+    return float(value) if hasattr(value, "__float__") else repr(value)
+
+
+if __name__ == "__main__":
+    main(Path(sys.argv[1]))

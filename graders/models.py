@@ -1,0 +1,75 @@
+import secrets
+
+from django.db import models
+
+from worlds.models import Origin, Snapshot, Team
+
+
+def new_grade_id() -> str:
+    return f"g_{secrets.token_hex(8)}"
+
+
+class Task(models.Model):
+    """One version of a task file. It never changes, and it stays for as long as a grade names it."""
+
+    team = models.ForeignKey(Team, models.DO_NOTHING, related_name="tasks")
+    name = models.TextField()
+    version = models.PositiveIntegerField()
+    source = models.TextField()
+    assets = models.JSONField(default=dict, help_text="The files that the source names: path to base64.")
+    origin = models.TextField(choices=Origin, default=Origin.FILE)
+    latest = models.BooleanField(default=True)
+    deleted = models.BooleanField(default=False)
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["team", "name", "version"], name="task_version_once")]
+
+    def __str__(self) -> str:
+        return f"{self.name}@{self.version}"
+
+
+class Status(models.TextChoices):
+    QUEUED = "queued"
+    RUNNING = "running"
+    DONE = "done"
+    ERROR = "error"
+
+
+UNFINISHED = (Status.QUEUED, Status.RUNNING)
+
+
+class Grade(models.Model):
+    """A saved run and its score. It holds its own snapshot, so nothing that befalls the world reaches it."""
+
+    id = models.TextField(primary_key=True, default=new_grade_id, db_collation="C")
+    team = models.ForeignKey(Team, models.DO_NOTHING, db_index=False, related_name="grades")
+    task = models.ForeignKey(Task, models.DO_NOTHING, related_name="grades")
+    world = models.TextField()
+    baseline = models.ForeignKey(Snapshot, models.DO_NOTHING, related_name="+")
+    snapshot = models.ForeignKey(Snapshot, models.DO_NOTHING, related_name="+")
+    transcript = models.JSONField(default=list)
+    files = models.JSONField(default=dict, help_text="The workspace: path to base64.")
+
+    status = models.TextField(choices=Status, default=Status.QUEUED)
+    attempts = models.SmallIntegerField(default=0)
+    score = models.FloatField(null=True)
+    passed = models.BooleanField(null=True)
+    checks = models.JSONField(default=list)
+    error = models.TextField(blank=True)
+    created_at = models.DateTimeField(auto_now_add=True, db_index=True)
+    sent_at = models.DateTimeField(auto_now_add=True, help_text="When a worker was last asked to run it.")
+    finished_at = models.DateTimeField(null=True)
+
+    class Meta:
+        indexes = [
+            models.Index(fields=["team", "created_at"], name="grade_by_team"),
+            models.Index(fields=["sent_at"], name="grade_waiting", condition=models.Q(status__in=UNFINISHED)),
+        ]
+
+    def __str__(self) -> str:
+        return self.id
+
+    @property
+    def finished(self) -> bool:
+        return self.status not in UNFINISHED

@@ -1,0 +1,48 @@
+"""From a task and a run to one score."""
+
+from dataclasses import dataclass, replace
+
+from graders import judge, python
+from graders.language.checks import Outcome, apply_checks
+from graders.language.run import CannotGrade, Run
+from graders.taskfile import Part, TaskFile
+from graders.transcripts import Event
+
+
+@dataclass(frozen=True)
+class Result:
+    score: float
+    passed: bool
+    outcomes: list[Outcome]  # Their weights add up to 1.
+
+
+def score_run(task: TaskFile, run: Run, transcript: list[Event]) -> Result:
+    parts: dict[Part, list[Outcome]] = {
+        "checks": apply_checks(task.checks, run, run.idle(task.files)),
+        "automated": python.run_grader(task.grader, transcript, run) if task.grader else [],
+        "rubrics": python.run_rubrics(task.rubrics, run) if task.rubrics else [],
+        "llm_judge": judge.judge(task, transcript, run) if task.judged else [],
+    }
+    outcomes = _weighed(parts, task.front.grading_weights)
+    earned = sum(o.weight * (o.score or 0) for o in outcomes if o.role == "goal")
+    broken = [o for o in outcomes if o.role != "goal" and o.score]
+    if any(outcome.role == "forbid" for outcome in broken):
+        earned = 0  # No amount of good work lifts a harmful run to the level of an idle one.
+    score = round(max(earned + sum(outcome.score or 0 for outcome in broken), -1), 6)
+    return Result(float(score), score >= task.front.pass_score and not broken, outcomes)
+
+
+def _weighed(parts: dict[Part, list[Outcome]], weights: dict[Part, float]) -> list[Outcome]:
+    """Each part that has goals gets its share of the score, and each goal its share of that."""
+    totals = {part: sum(outcome.weight for outcome in outcomes) for part, outcomes in parts.items()}
+    shares = {part: weights.get(part, 0.5) for part, total in totals.items() if total}
+    if not shares:
+        unjudged = [outcome.evidence for outcome in parts["llm_judge"]]
+        raise CannotGrade(" ".join(unjudged) or "Doing nothing passes every check, so the task has no goal.")
+    if not any(shares.values()):
+        shares = dict.fromkeys(shares, 1)
+    return [
+        replace(o, weight=o.weight and o.weight / totals[part] * shares[part] / sum(shares.values()))
+        for part, outcomes in parts.items()
+        for o in outcomes
+    ]

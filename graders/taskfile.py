@@ -1,0 +1,202 @@
+"""Reads a task: Markdown with front matter, as in PinchBench, with a seed, checks and a reference."""
+
+import re
+from dataclasses import dataclass
+from typing import Annotated, Any, Literal
+
+from pydantic import ConfigDict, Field, TypeAdapter, ValidationError
+
+from graders.language.checks import Check, parse_checks
+from graders.language.spot import Spot
+from graders.markdown import Fence, Section, split_document
+from graders.workspace import path_faults
+from worlds.api.shapes import WorldOptions
+from worlds.documents import Unreadable, decode_text, parse_document, parse_json
+from worlds.errors import Fault, Faulty
+from worlds.seeding import SeedModel
+from worlds.seeding.fields import faults_in, suggestion
+
+DEFAULT_SEED = "fws"
+SECTIONS = (
+    "prompt",
+    "checks",
+    "reference",
+    "wrong solutions",
+    "automated checks",
+    "llm judge rubric",
+    "rubrics",
+)
+SCRIPTS = {"python": "python", "py": "python", "bash": "bash", "sh": "bash", "shell": "bash"}
+
+Part = Literal["checks", "automated", "llm_judge", "rubrics"]
+Weight = Annotated[float, Field(ge=0, le=1e6)]
+
+
+class WorkspaceFile(SeedModel):
+    path: str | None = None
+    content: str = ""
+    source: str | None = None
+    dest: str | None = None
+
+
+class FrontMatter(SeedModel):
+    model_config = ConfigDict(extra="allow")  # As in PinchBench, whose files have keys of their own.
+
+    id: str | None = None
+    name: str = ""
+    category: str = ""
+    seed: str = DEFAULT_SEED
+    world: WorldOptions = WorldOptions()
+    grading_type: Literal["automated", "llm_judge", "hybrid"] | None = None
+    grading_weights: dict[Part, Weight] = {}
+    pass_score: float = Field(1, gt=0, le=1)
+    timeout_seconds: float = Field(120, gt=0, le=1e6)
+    workspace_files: list[WorkspaceFile] = []
+    sessions: list[str | dict[str, Any]] = []
+    rubrics: str | None = None
+
+
+class Rubric(SeedModel):
+    model_config = ConfigDict(extra="ignore")
+
+    id: str
+    rubric_text: str = ""
+    verifier_code: str
+
+
+@dataclass(frozen=True)
+class TaskFile:
+    front: FrontMatter
+    sections: dict[str, Section]
+    prompts: list[str]
+    files: dict[str, bytes]
+    checks: list[Check]
+    refs: list[tuple[str, str | None, str]]
+    grader: str | None
+    rubrics: list[Rubric]
+    judged: bool
+    reference: Fence | None
+    wrong_solutions: list[Fence]
+
+    @property
+    def runs_code(self) -> bool:
+        return bool(self.grader or self.rubrics)
+
+    def text_of(self, title: str) -> str:
+        return self.sections[title].text if title in self.sections else ""
+
+
+def read_task(source: str, assets: dict[str, bytes]) -> TaskFile:
+    """`assets` are the files that the front matter names. Raises `Faulty` with all that is wrong."""
+    try:
+        head, sections = split_document(source)
+        front = FrontMatter.model_validate(parse_document(head) or {})
+    except Unreadable as error:
+        raise Faulty("The task", [error.fault("", 2)]) from None
+    except ValidationError as error:
+        raise Faulty("The task", faults_in(error)) from None
+    spot = Spot("Checks")
+    faults, by_judge = spot.faults, front.grading_type in ("llm_judge", "hybrid")
+    _catch_misspellings(front, sections, faults)
+    task = TaskFile(
+        front=front,
+        sections=sections,
+        prompts=_prompts(front, sections, faults),
+        files=_workspace(front, assets, faults),
+        checks=_checks(sections["checks"], spot) if "checks" in sections else [],
+        refs=spot.refs,
+        grader=None
+        if front.grading_type == "llm_judge"
+        else _grader(sections.get("automated checks"), faults),
+        rubrics=_rubrics(front, sections.get("rubrics"), assets, faults),
+        judged=by_judge
+        or (front.grading_type is None and "checks" in sections and "llm judge rubric" in sections),
+        reference=next(iter(_scripts(sections.get("reference"), faults)), None),
+        wrong_solutions=_scripts(sections.get("wrong solutions"), faults),
+    )
+    if not (faults or task.checks or task.runs_code or task.judged):
+        faults.append(Fault("", "Nothing grades this task. Add a `## Checks` section."))
+    if faults:
+        raise Faulty("The task", faults)
+    return task
+
+
+def _catch_misspellings(front: FrontMatter, sections: dict[str, Section], faults: list[Fault]) -> None:
+    """Unknown keys and sections are allowed, but one that is nearly ours would silently change a score."""
+    for key in front.model_extra or {}:
+        if hint := suggestion(key, FrontMatter.model_fields, cutoff=0.8):
+            faults.append(Fault(key, f"This key is not known here.{hint}"))
+    for title, section in sections.items():
+        if title not in SECTIONS and (hint := suggestion(title, set(SECTIONS) - set(sections), cutoff=0.9)):
+            faults.append(Fault(f"line {section.line}", f"The section {title!r} is not known.{hint}"))
+
+
+def _prompts(front: FrontMatter, sections: dict[str, Section], faults: list[Fault]) -> list[str]:
+    turns = [t if isinstance(t, str) else t.get("prompt") or t.get("message") or "" for t in front.sessions]
+    prompts = [str(turn) for turn in turns] or [sections["prompt"].text if "prompt" in sections else ""]
+    if not all(prompts):
+        faults.append(
+            Fault("Prompt", "A task needs a `## Prompt` section, or `sessions` that each have one.")
+        )
+    return prompts
+
+
+def _workspace(front: FrontMatter, assets: dict[str, bytes], faults: list[Fault]) -> dict[str, bytes]:
+    files = {}
+    for index, entry in enumerate(front.workspace_files):
+        place = f"workspace_files[{index}]"
+        if entry.source is not None and entry.source not in assets:
+            faults.append(Fault(place, f"The file {entry.source!r} did not come with the task."))
+        elif entry.source is not None:
+            files[entry.dest or entry.path or entry.source] = assets[entry.source]
+        else:
+            files[entry.path or entry.dest or ""] = entry.content.encode()
+    faults += [Fault("workspace_files", fault) for fault in path_faults(files)]
+    return files
+
+
+def _checks(section: Section, spot: Spot) -> list[Check]:
+    listed: list[Any] = []
+    for fence in section.fences or [Fence("yaml", section.text, section.line + 1)]:
+        try:
+            found = parse_document(fence.code)
+        except Unreadable as error:
+            spot.faults.append(error.fault("Checks", fence.line))
+            return []
+        listed += [item for item, _ in spot.items(found)]
+    return parse_checks(listed, spot) if listed else []
+
+
+def _grader(section: Section | None, faults: list[Fault]) -> str | None:
+    fence = (
+        next((f for f in section.fences if SCRIPTS.get(f.language) == "python"), None) if section else None
+    )
+    if fence and not re.search(r"^grade\b|^def grade\(", fence.code, re.MULTILINE):
+        faults.append(Fault(f"line {fence.line}", "The code must define grade(transcript, workspace_path)."))
+    return fence.code if fence else None
+
+
+def _rubrics(
+    front: FrontMatter, section: Section | None, assets: dict[str, bytes], faults: list[Fault]
+) -> list[Rubric]:
+    if front.rubrics is not None and front.rubrics not in assets:
+        faults.append(Fault("rubrics", f"The file {front.rubrics!r} did not come with the task."))
+        return []
+    try:
+        texts = [decode_text(assets[front.rubrics])] if front.rubrics else []
+        texts += [f.code for f in section.fences] or [section.text] if section else []
+        return [
+            rubric for text in texts for rubric in TypeAdapter(list[Rubric]).validate_python(parse_json(text))
+        ]
+    except Unreadable as error:
+        faults.append(error.fault("Rubrics"))
+    except ValidationError as error:
+        faults += faults_in(error, "Rubrics")
+    return []
+
+
+def _scripts(section: Section | None, faults: list[Fault]) -> list[Fence]:
+    fences = [fence for fence in section.fences if fence.language in SCRIPTS] if section else []
+    if section and not fences:
+        faults.append(Fault(f"line {section.line}", "This section needs a `python` or `bash` code block."))
+    return [Fence(SCRIPTS[fence.language], fence.code, fence.line) for fence in fences]
