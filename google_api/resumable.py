@@ -17,7 +17,7 @@ from google_api.models import Upload, UploadPiece
 from google_api.routing import Match
 from google_api.wire import PIECE, Incoming, empty_response, size_of
 from worlds import content, ids
-from worlds.errors import too_large
+from worlds.limits import too_large
 
 STEP = 256 * 1024
 _CONTENT_RANGE = re.compile(r"bytes (?:\*|([0-9]{1,19})-(-1|[0-9]{1,19}))/(?:\*|([0-9]{1,19}))")

@@ -13,7 +13,7 @@ from google_api.discovery import Method
 from google_api.errors import bad_request, invalid_value
 from google_api.handlers import Media
 from google_api.wire import PIECE, Incoming, json_body, size_of
-from worlds.errors import too_large
+from worlds.limits import too_large
 
 
 def limit_for(method: Method) -> str:

@@ -19,7 +19,7 @@ from google_api.errors import GoogleError, bad_request
 from google_api.handlers import Download
 from worlds import content
 from worlds.documents import UNSTORABLE, Unreadable, parse_json
-from worlds.errors import too_large
+from worlds.limits import too_large
 
 PIECE = 1024 * 1024
 

@@ -56,6 +56,7 @@ INSTALLED_APPS = [
     "calendar_app",
     "drive",
     "graders",
+    "workspace_worlds",
 ]
 MIDDLEWARE: list[str] = []
 ROOT_URLCONF = "workspace_worlds.urls"

@@ -8,7 +8,7 @@ from typing_extensions import TypedDict
 
 from worlds.access import viewing
 from worlds.journal import steps_since
-from worlds.kinds import KINDS, Kind
+from worlds.kinds import KINDS, Kind, title_of
 from worlds.models import Snapshot, State, Step
 from worlds.scope import Actor
 
@@ -22,6 +22,7 @@ class Change(TypedDict):
     id: str
     user: str
     by: Actor
+    summary: NotRequired[str]
     before: NotRequired[Shape]
     after: NotRequired[Shape]
 
@@ -72,10 +73,12 @@ def _compare(diff: Diff, kind: Kind[Any], before: Shapes, after: Shapes, by: Act
             change["before"] = old
         if new is not None:
             change["after"] = new
-        if old is None or new is None:
-            diff["added" if old is None else "removed"].append(change)
-        elif changed_fields(kind, old, new):
-            diff["changed"].append(change)
+        how: How = "added" if old is None else "removed" if new is None else "changed"
+        fields = changed_fields(kind, old, new) if old is not None and new is not None else []
+        if how != "changed" or fields:
+            words = f"{how.capitalize()} {kind.name} {title_of(new or old or {}) or id}"
+            change["summary"] = f"{words}: {', '.join(fields)}" if fields else words
+            diff[how].append(change)
 
 
 def _without_the_agent(

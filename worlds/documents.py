@@ -1,6 +1,5 @@
 """Reads the YAML and JSON that people and agents send, within limits."""
 
-import codecs
 import json
 import math
 import re
@@ -10,44 +9,15 @@ from typing import Any
 import yaml
 from django.conf import settings
 
-from worlds.errors import Fault
+from worlds.text import Unreadable as Unreadable
+from worlds.text import decode_text as decode_text
 
 UNSTORABLE = re.compile("[\0\ud800-\udfff]")
 MAX_LOGGED = 10_000
 MAX_ALIAS_GROWTH = 10_000_000  # Characters, roughly, that YAML aliases may add to a document.
 
-_BOMS = [
-    (codecs.BOM_UTF8, "utf-8-sig"),
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-]
 _NULLS = {"", "~", "null", "Null", "NULL"}
 _NO_KEY = object()
-
-
-class Unreadable(ValueError):
-    def __init__(self, message: str, line: int | None = None) -> None:
-        super().__init__(message)
-        self.line = line
-
-    def fault(self, file: str, first_line: int = 1) -> Fault:
-        line = f"line {self.line + first_line - 1}" if self.line else ""
-        return Fault(", ".join(filter(None, [file, line])), str(self))
-
-
-def decode_text(data: bytes) -> str:
-    """UTF-8, UTF-16 and Windows-1252, as editors save them, with line ends made `\\n`."""
-    encodings = [name for bom, name in _BOMS if data.startswith(bom)][:1] or ["utf-8", "cp1252"]
-    if len(encodings) > 1 and b"\0" in data[:2]:
-        encodings = ["utf-16-be" if data[0] == 0 else "utf-16-le"]
-    for encoding in encodings:
-        try:
-            return data.decode(encoding).replace("\r\n", "\n").replace("\r", "\n")
-        except UnicodeDecodeError:
-            continue
-    raise Unreadable("The file is not text. Save it as UTF-8.")
 
 
 def parse_json(text: str | bytes) -> Any:

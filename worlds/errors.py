@@ -3,8 +3,6 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from django.conf import settings
-
 
 class Refusal(Exception):
     status = 400
@@ -36,11 +34,6 @@ class DuplicateKey(Conflict):
 
 class TooLarge(Refusal):
     status = 413
-
-
-def too_large(limit: str) -> TooLarge:
-    """`limit` names the setting."""
-    return TooLarge(f"The request is over the limit of {getattr(settings, limit):,} bytes (WORLDS_{limit}).")
 
 
 @dataclass(frozen=True)

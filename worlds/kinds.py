@@ -42,6 +42,12 @@ class Kind(Generic[R]):
         return list(self.describe(list(records)))
 
 
+def title_of(shape: dict[str, Any]) -> str:
+    """What a person would call an object, in quotes. Empty if it has no name."""
+    names = ("subject", "summary", "name", "title", "fileName", "emailAddress", "email")
+    return next((f"“{shape[name][:80]}”" for name in names if isinstance(shape.get(name), str)), "")
+
+
 KINDS: dict[str, Kind[Any]] = {}
 
 

@@ -7,11 +7,11 @@ from typing import Any
 from graders.language.run import Run
 from graders.language.spot import Spot
 from worlds.diff import Change
+from worlds.kinds import title_of
 
 # For each change that a clause explains, by how, kind, user and id: which of its fields. None is all.
 Accounted = list[tuple[tuple[str, str, str, str], set[str] | None]]
 MAX_LISTED = 5
-TITLES = ("subject", "summary", "name", "title", "fileName", "emailAddress", "email")
 
 
 @dataclass(frozen=True)
@@ -89,6 +89,5 @@ def listed(labels: list[str]) -> str:
 
 
 def label_of(change: Change, how: str = "") -> str:
-    shape = change.get("after") or change["before"]
-    title = next((f" “{shape[name][:80]}”" for name in TITLES if isinstance(shape.get(name), str)), "")
-    return f"{how} {change['kind']} {change['id']}{title} of {change['user']}".strip()
+    title = title_of(change.get("after") or change["before"])
+    return " ".join(filter(None, [how, change["kind"], change["id"], title, "of", change["user"]]))

@@ -23,6 +23,14 @@ def create_team(name: str, *, may_run_code: bool = False) -> Team:
     return team
 
 
+@transaction.atomic
+def ensure_default_team(key: str) -> None:
+    """A key that is known already, or was revoked, stays as it is."""
+    team = Team.objects.filter(name=DEFAULT_TEAM).first() or create_team(DEFAULT_TEAM, may_run_code=True)
+    if not TeamKey.objects.filter(digest=_digest(key)).exists():
+        create_key(team, "Made at start-up", key)
+
+
 def allow_code(team: Team, allowed: bool) -> None:
     team.may_run_code = allowed
     team.save(update_fields=["may_run_code"])

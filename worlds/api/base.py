@@ -22,7 +22,8 @@ from rest_framework.response import Response
 from worlds import tokens
 from worlds.actions.teams import team_for_key
 from worlds.documents import UNSTORABLE, Unreadable, parse_json
-from worlds.errors import BadToken, Faulty, Refusal, too_large
+from worlds.errors import BadToken, Faulty, Refusal
+from worlds.limits import too_large
 from worlds.models import Team
 from worlds.seeding.fields import faults_in
 

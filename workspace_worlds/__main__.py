@@ -1,0 +1,3 @@
+from workspace_worlds.cli import main
+
+main(prog_name="worlds")

@@ -1,0 +1,73 @@
+from pathlib import Path
+
+import click
+import yaml
+
+from workspace_worlds.cli.output import json_option, print_json, print_rows
+from workspace_worlds.client import Client
+
+paths_argument = click.argument(
+    "paths", nargs=-1, required=True, type=click.Path(exists=True, path_type=Path)
+)
+
+
+@click.group()
+def seed() -> None:
+    """Load, check, list, export and delete seeds."""
+
+
+@seed.command()
+@paths_argument
+@click.option("--name", help="The first file's name, if left out.")
+@json_option
+def load(paths: tuple[Path, ...], name: str | None, as_json: bool) -> None:
+    """Make one seed, or a new version of it, from these files."""
+    loaded = Client().load_seed(name or paths[0].stem, *paths)
+    if as_json:
+        print_json(loaded)
+    else:
+        click.echo(f"{loaded['name']}@{loaded['version']}")
+
+
+@seed.command()
+@paths_argument
+def check(paths: tuple[Path, ...]) -> None:
+    """List every fault that loading would find, and store nothing."""
+    Client().load_seed("", *paths, check=True)
+    click.echo("No faults.")
+
+
+@seed.command("list")
+@json_option
+def list_seeds(as_json: bool) -> None:
+    """List the seeds, with their latest versions."""
+    print_rows(Client().pages("seeds"), ["name", "version", "created_at"], as_json)
+
+
+@seed.command()
+@click.argument("name")
+@json_option
+def export(name: str, as_json: bool) -> None:
+    """Print the source of NAME or NAME@VERSION."""
+    print_document(Client().request("GET", "seeds", name)["source"], as_json)
+
+
+@seed.command()
+@click.argument("name")
+def rm(name: str) -> None:
+    """Delete a seed with all its versions. Its worlds live on."""
+    Client().request("DELETE", "seeds", name)
+
+
+def print_document(document: object, as_json: bool) -> None:
+    if as_json:
+        print_json(document)
+    else:
+        # Escaped where YAML would otherwise take a character for a line break.
+        text = yaml.safe_dump(document, sort_keys=False, allow_unicode=True, width=110)
+        click.echo(
+            text if yaml.safe_load(text) == document else yaml.safe_dump(document, sort_keys=False), nl=False
+        )
+
+
+COMMANDS = [seed]

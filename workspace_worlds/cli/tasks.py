@@ -1,0 +1,159 @@
+import signal
+from pathlib import Path
+from typing import BinaryIO
+
+import click
+
+from workspace_worlds.cli.output import json_option, print_json, print_rows
+from workspace_worlds.client import Client, Json
+from workspace_worlds.runner import report, suite
+from workspace_worlds.runner.episode import Agent, Player
+from workspace_worlds.runner.sources import tasks_named
+
+force_option = click.option("--force", is_flag=True, help="Replace edits that were made in the admin.")
+
+
+@click.group()
+def task() -> None:
+    """Load, check, list and delete tasks."""
+
+
+@task.command()
+@click.argument("paths", nargs=-1, required=True, type=click.Path(exists=True))
+@force_option
+def load(paths: tuple[str, ...], force: bool) -> None:
+    """Load task files, or folders of them."""
+    client = Client()
+    for path in paths:
+        click.echo("\n".join(tasks_named(client, str(Path(path).absolute()), force=force)))
+
+
+@task.command("list")
+@json_option
+def list_tasks(as_json: bool) -> None:
+    """List the tasks."""
+    print_rows(Client().pages("tasks"), ["name", "version", "seed", "category", "title"], as_json)
+
+
+@task.command()
+@click.argument("name")
+def export(name: str) -> None:
+    """Print the file of NAME or NAME@VERSION."""
+    click.echo(Client().request("GET", "tasks", name)["source"], nl=False)
+
+
+@task.command()
+@click.argument("name")
+def rm(name: str) -> None:
+    """Delete a task. Its grades stay."""
+    Client().request("DELETE", "tasks", name)
+
+
+@task.command()
+@click.argument("targets", metavar="[TASK]...", nargs=-1)
+@click.option("--parallel", default=4, type=click.IntRange(1, 256), show_default=True)
+@json_option
+def check(targets: tuple[str, ...], parallel: int, as_json: bool) -> None:
+    """Test the graders of these tasks, or of all.
+
+    The reference must score 1.0. Doing nothing must not pass, nor may a wrong solution.
+    """
+    client = Client()
+    named = targets or [f"{each['name']}@{each['version']}" for each in client.pages("tasks")]
+    tasks = list(dict.fromkeys(name for target in named for name in tasks_named(client, target)))
+    faults = suite.faults_of_tasks(_player(client), tasks, parallel)
+    if as_json:
+        print_json([{"task": name, "ok": not found, "faults": found} for name, found in faults.items()])
+    else:
+        for name, found in faults.items():
+            click.echo(report.plain("\n  ".join([f"{'FAIL' if found else 'ok  '} {name}", *found])))
+    if any(faults.values()):
+        raise SystemExit(1)
+
+
+@click.command()
+@click.argument("target", metavar="TASK")
+@click.argument("command", metavar="[-- COMMAND...]", nargs=-1)
+@click.option("--reference", is_flag=True, help="Play the task's own solution.")
+@click.option("--repeat", default=1, type=click.IntRange(1), help="Runs of each task.")
+@click.option("--parallel", default=1, type=click.IntRange(1, 256), help="Runs at once.")
+@click.option(
+    "--timeout", type=click.FloatRange(0, min_open=True), help="Seconds a run. The task's, if left out."
+)
+@click.option("--junit", type=click.File("wb", lazy=False), help="Write JUnit XML to this file.")
+@click.option("--min-score", type=float, help="Exit with 1 if the mean is lower.")
+@click.option("--keep", is_flag=True, help="Keep each world until it expires.")
+@json_option
+def run(
+    target: str,
+    command: tuple[str, ...],
+    reference: bool,
+    repeat: int,
+    parallel: int,
+    timeout: float | None,
+    junit: BinaryIO | None,
+    min_score: float | None,
+    keep: bool,
+    as_json: bool,
+) -> None:
+    """Run an agent on a task, a task file, a folder of them or `all`, and grade it.
+
+    The agent starts in a scratch folder, with the prompt on standard input and its world in the WORLD_
+    variables. The exit status is 1 if a run could not be graded.
+    """
+    if reference == bool(command):
+        raise click.UsageError("Give either --reference, or the agent's command after `--`.")
+    client = Client()
+    whole_suite = target == "all" and not Path(target).exists()
+    names = [each["name"] for each in client.pages("tasks")] if whole_suite else [target]
+    tasks = [found for name in names for found in tasks_named(client, name)]
+    agents = {name: _reference(client, name) if reference else Agent.from_command(command) for name in tasks}
+    plays = [(name, agents[name]) for name in tasks for _ in range(repeat)]
+    episodes = suite.play_all(_player(client, timeout, keep), plays, parallel)
+    summary = report.summarise(episodes)
+    if junit:
+        junit.write(report.junit(episodes))
+    if repeat == 1 and len(tasks) == 1 and not (whole_suite or Path(target).is_dir()):
+        [episode] = episodes
+        for text in filter(None, [episode.output.rstrip(), *episode.notes]):
+            click.echo(report.plain(text), err=True)
+        _print_grade(episode.grade, as_json)
+    elif as_json:
+        print_json(summary)
+    else:
+        report.show(report.suite_view(summary, repeat))
+    if summary["errors"] or (min_score is not None and (summary["mean"] or 0) < min_score):
+        raise SystemExit(1)
+
+
+@click.command()
+@click.argument("grade_id")
+@click.option("--task", "target", help="A task or a task file. The same task's latest version, if left out.")
+@json_option
+def regrade(grade_id: str, target: str | None, as_json: bool) -> None:
+    """Grade a saved run again."""
+    client = Client()
+    _print_grade(client.regrade(grade_id, tasks_named(client, target)[0] if target else None), as_json)
+
+
+def _player(client: Client, timeout: float | None = None, keep: bool = False) -> Player:
+    signal.signal(signal.SIGTERM, signal.default_int_handler)  # So that the agents are stopped too.
+    return Player(client, timeout, keep)
+
+
+def _reference(client: Client, name: str) -> Agent:
+    if (script := client.request("GET", "tasks", name)["reference"]) is None:
+        raise click.ClickException(f"The task {name} has no `## Reference`.")
+    return Agent(script=script)
+
+
+def _print_grade(grade: Json, as_json: bool) -> None:
+    if as_json:
+        print_json(grade)
+    else:
+        report.show(report.grade_view(grade))
+    if grade["status"] == "error":
+        raise SystemExit(1)
+
+
+COMMANDS = [task, run, regrade]

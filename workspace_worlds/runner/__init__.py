@@ -1,0 +1,1 @@
+"""Plays agents through tasks and sums up their scores. It uses only the control API."""

@@ -1,0 +1,160 @@
+"""One run: provision, let the agent work in a scratch folder, grade, delete."""
+
+import base64
+import os
+import shutil
+import signal
+import subprocess
+import sys
+import tempfile
+import threading
+import time
+from contextlib import suppress
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from workspace_worlds.client import GWS_VARIABLES, Client, Json, ServiceError
+from workspace_worlds.runner import evidence, wrapper
+
+SCRIPT_SUFFIXES = {".py", ".sh", ".js", ".mjs", ".ts", ".rb"}
+SERVICE_VARIABLES = ("WORLDS_", "WORLD_", "DATABASE_URL", "REDIS_URL", "GOOGLE_WORKSPACE_CLI_")
+
+
+@dataclass(frozen=True)
+class Agent:
+    """A command, or a task's own script. With neither, it does nothing."""
+
+    command: tuple[str, ...] = ()
+    script: Json | None = None  # `{language, code}`
+
+    @classmethod
+    def from_command(cls, command: tuple[str, ...]) -> "Agent":
+        """The agent runs elsewhere, so its program and scripts are named from here first."""
+        if (program := shutil.which(command[0])) is None:
+            raise ServiceError(f"{command[0]!r} is not a program that can be run.")
+        scripts = [a for a in command[1:] if Path(a).suffix in SCRIPT_SUFFIXES and os.access(a, os.R_OK)]
+        arguments = [str(Path(a).absolute()) if a in scripts else a for a in command[1:]]
+        return cls((str(Path(program).absolute()), *arguments))
+
+    def command_in(self, scratch: Path) -> list[str]:
+        if self.script is None:
+            return list(self.command)
+        (scratch / "solution").write_text(self.script["code"], "utf-8")
+        interpreter = [sys.executable] if self.script["language"] == "python" else ["bash", "-e"]
+        return [*interpreter, str(scratch / "solution")]
+
+
+@dataclass(frozen=True)
+class Episode:
+    task: str
+    grade: Json
+    seconds: float = 0
+    exit_code: int | None = 0  # None after a timeout.
+    output: str = ""
+    notes: list[str] = field(default_factory=list)
+
+
+@dataclass
+class Player:
+    client: Client
+    timeout: float | None = None  # The task's own, if None.
+    keep: bool = False
+    stopping: threading.Event = field(default_factory=threading.Event)
+
+    def play(self, task: str, agent: Agent) -> Episode:
+        """A failure of the service is that episode's `error`, and does not end a suite."""
+        try:
+            return self._play(task, agent)
+        except (ServiceError, OSError) as error:
+            failure: Json = {
+                "status": "error",
+                "score": None,
+                "passed": None,
+                "checks": [],
+                "error": str(error),
+            }
+            return Episode(task, failure)
+
+    def _play(self, task: str, agent: Agent) -> Episode:
+        world = self.client.world(task=task)
+        try:
+            with tempfile.TemporaryDirectory(prefix="worlds-run-", ignore_cleanup_errors=True) as folder:
+                scratch, started = Path(folder), time.monotonic()
+                _lay_out(scratch / "workspace", world.details["files"])
+                environment = self._environment(scratch, world.env)
+                seconds = self.timeout or world.details["timeout_seconds"]
+                exit_code: int | None = 0
+                for prompt in world.details["prompts"] if (command := agent.command_in(scratch)) else ():
+                    exit_code = self._run(command, prompt, scratch, environment, started + seconds)
+                took, output = time.monotonic() - started, evidence.text_of(scratch / "stdout")
+                notes = [f"The agent was stopped after {seconds:g} s."] * (exit_code is None)
+                notes += [f"The agent exited with status {exit_code}."] * bool(exit_code)
+                transcript = evidence.transcript_in(scratch, world.details["prompt"], notes)
+                files = evidence.files_in(scratch / "workspace", notes)
+                grade = world.grade(transcript=transcript, files=files)
+                return Episode(
+                    task, grade, took, exit_code, output + evidence.text_of(scratch / "stderr"), notes
+                )
+        finally:
+            if not self.keep:
+                with suppress(ServiceError):
+                    world.delete()
+
+    def _environment(self, scratch: Path, world: dict[str, str]) -> dict[str, str]:
+        """The agent gets its world's token, and nothing that opens the service."""
+        # Left by `eval "$(worlds new …)"`, these would lead the agent's model traffic to our proxy.
+        stale = GWS_VARIABLES if "WORLD_ID" in os.environ else ()
+        inherited = {
+            name: value
+            for name, value in os.environ.items()
+            if not (name.startswith(SERVICE_VARIABLES) or name in stale or value == self.client.key)
+        }
+        path = [
+            wrapper.install(scratch, world),
+            inherited.get("PATH", os.defpath),
+            Path(sys.executable).parent,
+        ]
+        own = {name: value for name, value in world.items() if name not in GWS_VARIABLES}
+        places = {"WORLD_TRANSCRIPT": scratch / evidence.TRANSCRIPT, "PWD": scratch / "workspace"}
+        return (
+            inherited
+            | own
+            | {"PATH": os.pathsep.join(map(str, path))}
+            | {k: str(v) for k, v in places.items()}
+        )
+
+    def _run(
+        self, command: list[str], prompt: str, scratch: Path, environment: dict[str, str], deadline: float
+    ) -> int | None:
+        (scratch / "prompt").write_text(prompt, "utf-8")
+        with (
+            (scratch / "prompt").open() as stdin,
+            (scratch / "stdout").open("a") as stdout,
+            (scratch / "stderr").open("a") as stderr,
+        ):
+            agent = subprocess.Popen(
+                command,
+                cwd=scratch / "workspace",
+                env=environment | {"WORLD_PROMPT": prompt},
+                stdin=stdin,
+                stdout=stdout,
+                stderr=stderr,
+                start_new_session=True,
+            )
+        try:
+            while agent.poll() is None and time.monotonic() < deadline:
+                if self.stopping.wait(0.01):
+                    raise ServiceError("The run was interrupted.")
+            return agent.returncode
+        finally:
+            # Its children go too, so that nothing is still at work while the world is graded.
+            with suppress(ProcessLookupError, PermissionError):
+                os.killpg(agent.pid, signal.SIGKILL)
+            agent.wait()
+
+
+def _lay_out(workspace: Path, files: dict[str, str]) -> None:
+    workspace.mkdir()
+    for path, data in files.items():
+        (workspace / path).parent.mkdir(parents=True, exist_ok=True)
+        (workspace / path).write_bytes(base64.b64decode(data))
