@@ -1,0 +1,44 @@
+"""The history of each collection that clients sync: a calendar's events, its ACL, a user's list.
+
+A point in it is a number and a digest of every write up to there. So a sync token from a history that
+this world does not have (one that a reset dropped, or a sibling fork's) is known for what it is.
+"""
+
+import json
+from dataclasses import dataclass
+from datetime import datetime
+
+from calendar_app.models import Revision
+from worlds.ids import BASE32HEX, derived_id
+from worlds.scope import current_world
+
+
+@dataclass(frozen=True)
+class Point:
+    number: int
+    digest: str
+    at: datetime | None = None
+
+
+def latest(stream: str) -> Point:
+    for revision in Revision.objects.filter(stream=stream).order_by("-number").head(1):
+        return Point(revision.number, revision.digest, revision.at)
+    return _origin(stream)
+
+
+def record(stream: str, written: object) -> int:
+    """Note a write, and return the number for the rows that it changed."""
+    before, now = latest(stream), current_world().now
+    number = before.number + 1
+    digest = derived_id(json.dumps([before.digest, now, written], default=str, sort_keys=True), 24, BASE32HEX)
+    Revision(key=f"{stream} {number}", stream=stream, number=number, digest=digest, at=now).save()
+    return number
+
+
+def contains(stream: str, point: Point) -> bool:
+    known = Revision.objects.find(f"{stream} {point.number}") if point.number else _origin(stream)
+    return known is not None and known.digest == point.digest
+
+
+def _origin(stream: str) -> Point:
+    return Point(0, derived_id(f"{current_world().settings['salt']} {stream}", 24, BASE32HEX))

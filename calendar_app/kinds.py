@@ -1,0 +1,132 @@
+"""What diffs and checks see of calendars and tasks."""
+
+from collections.abc import Iterable, Iterator
+from datetime import timedelta
+
+from calendar_app import bodies
+from calendar_app.access import Access
+from calendar_app.actions.subscriptions import WRITABLE, default_body
+from calendar_app.api import shapes
+from calendar_app.instances import Series, item_id
+from calendar_app.models import AclRule, Calendar, Event, Subscription
+from calendar_app.schedule import read_schedule
+from google_api.discovery import Json, fields_of
+from worlds.kinds import Fields, Item, Kind, register_kind
+from worlds.times import rfc3339
+
+
+def _events(events: list[Event]) -> Iterator[Item]:
+    calendars = _calendars(event.calendar for event in events)
+    series_keys = {f"{event.calendar}/{event.series_id}" for event in events if event.series_id}
+    all_series = {(row.calendar, row.event_id): row for row in Event.objects.filter(key__in=series_keys)}
+    for event in events:
+        calendar, series = calendars[event.calendar], all_series.get((event.calendar, event.series_id))
+        # A deleted event is gone, whatever Google still shows of it. A cancelled instance is an object.
+        if event.deleted or (event.cancelled and not event.series_id):
+            continue
+        plain = Series.of(series, calendar).instance(event.stamp) if series and not series.cancelled else None
+        if plain is None or bodies.differences(plain.body, event.body) - {"sequence"}:
+            yield Item(item_id(event, calendar), calendar.owner, _event_shape(event, calendar))
+
+
+def _event_shape(event: Event, calendar: Calendar) -> Json:
+    schedule = read_schedule(event.body, calendar.zone)
+    span = schedule.span(schedule.start)
+    return shapes.event_resource(Access(event.creator, calendar, "owner"), event) | {
+        "calendarId": calendar.key,
+        "guests": list(event.attendees),
+        "response": event.response,
+        "startsAt": event.body["start"].get("date") or rfc3339(span.start),
+        "endsAt": event.body["end"].get("date") or rfc3339(span.end),
+        "minutes": schedule.length // timedelta(minutes=1),
+        "allDay": schedule.all_day,
+        "derived": event.derived,
+    }
+
+
+def _calendar_items(calendars: list[Calendar]) -> Iterator[Item]:
+    for calendar in calendars:
+        yield Item(
+            calendar.key,
+            calendar.owner,
+            shapes.calendar_resource(calendar) | {"primary": calendar.is_primary},
+        )
+
+
+def _rules(rules: list[AclRule]) -> Iterator[Item]:
+    calendars = _calendars(rule.calendar for rule in rules)
+    for rule in rules:
+        if rule.role != "none":
+            calendar = calendars[rule.calendar]
+            derived = rule.scope in (f"user:{calendar.key}", f"user:{calendar.owner}")
+            extras = {"calendarId": calendar.key, "derived": derived}
+            yield Item(rule.key, calendar.owner, shapes.rule_resource(rule) | extras)
+
+
+def _subscriptions(entries: list[Subscription]) -> Iterator[Item]:
+    calendars = _calendars(entry.calendar for entry in entries)
+    for entry in entries:
+        if not entry.deleted:
+            calendar = calendars[entry.calendar]
+            untouched = entry.body == default_body(entry.user, entry.calendar) | {"selected": True}
+            derived = untouched and calendar.owner == entry.user
+            shape = {
+                "id": calendar.key,
+                "summary": calendar.body["summary"],
+                **entry.body,
+                "derived": derived,
+            }
+            yield Item(calendar.key, entry.user, shape)
+
+
+def _calendars(keys: Iterable[str]) -> dict[str, Calendar]:
+    return {calendar.key: calendar for calendar in Calendar.objects.filter(key__in=set(keys))}
+
+
+def _fields(api: str, schema: str, *extras: str) -> Fields:
+    return {**fields_of(api, schema), **{name: {} for name in extras}}
+
+
+def _subscription_fields() -> Fields:
+    fields = _fields("calendar", "CalendarListEntry", "derived")
+    return {name: fields[name] for name in ("id", "summary", *WRITABLE, "derived")}
+
+
+_EVENT_EXTRAS = ("calendarId", "guests", "response", "startsAt", "endsAt", "minutes", "allDay", "derived")
+
+register_kind(
+    Kind(
+        "calendar.event",
+        Event,
+        _events,
+        lambda: _fields("calendar", "Event", *_EVENT_EXTRAS),
+        frozenset({"etag", "updated", "sequence", "derived"}),
+    )
+)
+register_kind(
+    Kind(
+        "calendar.calendar",
+        Calendar,
+        _calendar_items,
+        lambda: _fields("calendar", "Calendar", "primary"),
+        frozenset({"etag"}),
+    )
+)
+register_kind(
+    Kind(
+        "calendar.acl",
+        AclRule,
+        _rules,
+        lambda: _fields("calendar", "AclRule", "calendarId", "derived"),
+        frozenset({"etag", "derived"}),
+    )
+)
+register_kind(
+    Kind(
+        "calendar.subscription",
+        Subscription,
+        _subscriptions,
+        _subscription_fields,
+        frozenset({"summary", "derived"}),
+    )
+)

@@ -1,0 +1,36 @@
+"""What `q` matches: whole words, in any case, and phrases."""
+
+import re
+import unicodedata
+
+from calendar_app.models import Event
+
+_UNSPACED = "\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff"  # Thai, kana and Han: each character counts as a word.
+_WORD = re.compile(rf"[{_UNSPACED}]|[^\W_{_UNSPACED}]+")
+_TITLES = {
+    "outOfOffice": "Out of office",
+    "focusTime": "Focus time",
+    "homeOffice": "Home",
+    "officeLocation": "Office",
+}
+
+
+def words_of(event: Event) -> str:
+    body, place = event.body, event.body.get("workingLocationProperties", {})
+    people = [*event.visible_attendees.values(), body.get("organizer", {}), {"email": event.organizer}]
+    texts = [body.get(name) for name in ("summary", "description", "location")]
+    texts += [person.get(name) for person in people for name in ("displayName", "email")]
+    texts += [place.get("officeLocation", {}).get(name) for name in ("buildingId", "deskId", "label")]
+    texts += [place.get("customLocation", {}).get("label")]
+    texts += [_TITLES.get(body.get("eventType")), _TITLES.get(place.get("type"))]
+    return "|".join(_phrase(text) for text in texts if text)
+
+
+def terms_of(query: str) -> list[str]:
+    """What an event's words must contain. A query of signs alone gives a term that nothing has."""
+    phrases = [_phrase(term) for term in re.findall(r'"[^"]*"|\S+', query)]
+    return [phrase for phrase in phrases if phrase.strip()] or ["?"] * bool(phrases)
+
+
+def _phrase(text: str) -> str:
+    return f" {' '.join(_WORD.findall(unicodedata.normalize('NFKC', text).casefold()))} "

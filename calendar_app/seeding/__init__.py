@@ -1,0 +1,33 @@
+"""The seed keys of Calendar and Tasks. They load in this order."""
+
+from calendar_app.seeding import calendars, event_schema, events
+from worlds.seeding import user_section
+
+user_section(
+    "calendars",
+    list[calendars.SeedCalendar],
+    "Calendars that the user owns. The primary one is there unasked; name it `primary` to change it.",
+    load=calendars.load_calendars,
+    export=calendars.export_calendars,
+)
+user_section(
+    "calendar_list",
+    list[calendars.SeedListEntry],
+    "Other people's calendars that the user has added, and how they show any calendar.",
+    load=calendars.load_list,
+    export=calendars.export_list,
+)
+user_section(
+    "calendar_settings",
+    calendars.SeedSettings,
+    "The user's Calendar settings.",
+    load=calendars.load_settings,
+    export=calendars.export_settings,
+)
+user_section(
+    "events",
+    list[event_schema.SeedEvent],
+    "Events on the user's calendars.",
+    load=events.load_events,
+    export=events.export_events,
+)
