@@ -81,6 +81,7 @@ def google_method(
     method_id: str,
     *,
     read_only: bool = False,
+    uses_ids: bool = False,
     default_fields: str | None = None,
     no_effect: tuple[str, ...] = (),
 ) -> Callable[[F], F]:
@@ -91,8 +92,8 @@ def google_method(
     comes as the document's default, or else as None or []. The function may also name `body` (a dict,
     checked against its schema), `media` (`Media` or None) and `alt` ("json" or "media").
 
-    Any verb but GET runs as a write, unless `read_only`. `default_fields` is the mask used when the
-    caller gives none.
+    Any verb but GET runs as a write, unless `read_only`; so does a GET that `uses_ids` from the world's
+    counter. `default_fields` is the mask used when the caller gives none.
     """
 
     def register(function: F) -> F:
@@ -103,7 +104,7 @@ def google_method(
         extras = frozenset(named & {"body", "media", "alt"})
         if unknown := (named - extras - set(taken.values())) | (set(no_effect) - set(own_names)):
             raise TypeError(f"{method_id} has no {sorted(unknown)}; it has {sorted(own_names.values())}.")
-        writes = method.spec["httpMethod"] != "GET" and not read_only
+        writes = uses_ids or (method.spec["httpMethod"] != "GET" and not read_only)
         defaults = {name: _default(name, method.parameters[name]) for name in taken}
         HANDLERS[method_id] = Handler(
             method, function, writes, default_fields, frozenset(no_effect), taken, defaults, extras
