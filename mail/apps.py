@@ -1,4 +1,5 @@
 from importlib import import_module
+from pkgutil import walk_packages
 
 from django.apps import AppConfig
 
@@ -7,5 +8,6 @@ class MailConfig(AppConfig):
     name = "mail"
 
     def ready(self) -> None:
-        for part in ("api", "kinds", "seeding"):
-            import_module(f"mail.{part}")
+        handlers = [module.name for module in walk_packages(import_module("mail.api").__path__, "mail.api.")]
+        for module in [*handlers, "mail.kinds", "mail.seeding"]:
+            import_module(module)

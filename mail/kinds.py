@@ -10,6 +10,7 @@ from mail.api.gmail.resources import address_resource, label_resource, message_r
 from mail.letters import leaves
 from mail.mailbox import label_key, label_names
 from mail.models import Contact, ContactGroup, Filter, Label, Letter, Message, Setting, SettingsAddress
+from mail.system_labels import SENT
 from worlds.kinds import Fields, Item, Kind, register_kind
 from worlds.times import rfc3339
 
@@ -19,19 +20,10 @@ def _plain(names: str) -> dict[str, Fields | None]:
 
 
 MESSAGE_FIELDS: Fields = {
-    **_plain("id threadId labelIds snippet sizeEstimate historyId internalDate"),
-    **_plain(
-        "from to cc bcc recipients subject text html labels date messageId inReplyTo sendAt number derived"
-    ),
+    **_plain("id threadId labelIds snippet sizeEstimate historyId internalDate derived inserted"),
+    **_plain("from to cc bcc recipients subject text html labels date messageId inReplyTo sendAt number"),
     "attachments": _plain("filename mimeType size"),
     "payload": {"mimeType": {}, "headers": _plain("name value")},
-}
-SETTING_SCHEMAS = {
-    "vacation": "VacationSettings",
-    "autoForwarding": "AutoForwarding",
-    "imap": "ImapSettings",
-    "pop": "PopSettings",
-    "language": "LanguageSettings",
 }
 
 
@@ -42,10 +34,12 @@ def _messages(kind: str, records: list[Message]) -> Iterator[Item]:
     for message in messages:
         message.letter = letter = letters[message.content_id]
         addresses = {"to": letter.to, "cc": letter.cc, "bcc": letter.bcc, "recipients": letter.recipients}
+        # Gmail lets a user insert a mail as SENT. No check for a sent mail may be met that way.
+        earned = [label for label in message.label_ids if label != SENT or not message.inserted]
         shape = message_resource(message, "metadata") | {
             "id": message.identity[1],
             "labelIds": message.label_ids,
-            "labels": [names.get(label_key(message.user, label), label) for label in message.label_ids],
+            "labels": [names.get(label_key(message.user, label), label) for label in earned],
             "from": letter.sender.lower(),
             **{name: [address.lower() for address in listed] for name, listed in addresses.items()},
             "subject": letter.subject,
@@ -62,6 +56,7 @@ def _messages(kind: str, records: list[Message]) -> Iterator[Item]:
             "sendAt": message.send_at and rfc3339(message.send_at),
             "number": message.number,
             "derived": message.derived,
+            "inserted": message.inserted,
         }
         yield Item(message.identity[1], message.user, shape)
 
@@ -159,7 +154,7 @@ def _register() -> None:
             "mail.settings",
             Setting,
             _settings,
-            lambda: {name: fields_of("gmail", schema) for name, schema in SETTING_SCHEMAS.items()},
+            lambda: {name: fields_of("gmail", schema) for name, schema in preferences.SCHEMAS.items()},
         )
     )
     for role, name, schema in (

@@ -74,6 +74,10 @@ def read_letter(raw: bytes) -> Letter:
     )
 
 
+def attachment_data(letter: Letter, part_id: str) -> bytes:
+    return dict(parsing.parse(content.read(letter.content_id)).leaves())[part_id].data
+
+
 def leaves(payload: Json) -> Iterator[Json]:
     if "parts" not in payload:
         yield payload

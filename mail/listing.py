@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from datetime import datetime, timedelta
 from typing import NamedTuple
 
-from django.db.models import Exists, OuterRef, Q
+from django.db.models import Exists, Max, OuterRef, Q, Window
 
 from mail.ids import EPOCH
 from mail.models import Message
@@ -52,6 +52,18 @@ def page_of(messages: RecordQuerySet[Message], size: int, position: Sequence[int
         return Page(rows, passed + len(rows), None)
     last = Place((rows[-1].date - EPOCH) // MICROSECOND, rows[-1].serial, passed + size)
     return Page(rows, min(passed + len(ahead), MOST_COUNTED), last)
+
+
+def thread_summaries(user: str, thread_ids: list[str]) -> dict[str, tuple[str, int]]:
+    """Each thread's snippet, which is its newest message's, and its history id."""
+    newest = (
+        Message.objects.filter(user=user, thread_id__in=thread_ids)
+        .annotate(latest=Window(Max("history_id"), partition_by="thread_id"))
+        .order_by("thread_id", "-date", "-serial")
+        .distinct("thread_id")
+        .values_list("thread_id", "letter__snippet", "latest")
+    )
+    return {thread_id: (snippet, history_id) for thread_id, snippet, history_id in newest}
 
 
 def newest_in_each_thread(messages: RecordQuerySet[Message]) -> RecordQuerySet[Message]:

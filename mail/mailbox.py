@@ -26,6 +26,10 @@ def access_message(user: str, message_id: str) -> Message:
     return _first(Message.objects.filter(user=user, key=message_id))
 
 
+def find_messages(user: str, message_ids: Iterable[str]) -> list[Message]:
+    return list(Message.objects.filter(user=user, key__in=list(message_ids)))
+
+
 def access_draft(user: str, draft_id: str) -> Message:
     return _first(Message.objects.filter(user=user, draft_id=draft_id))
 

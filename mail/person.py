@@ -5,6 +5,7 @@ from functools import cache
 from google_api import discovery
 from google_api.discovery import Json
 from mail.errors import invalid
+from mail.search.words import words_in
 
 # The fields that updateContact can change, but for memberships, which groups hold.
 WRITABLE = [
@@ -57,6 +58,27 @@ def emails_of(fields: Json) -> list[str]:
 
 def name_of(fields: Json) -> str:
     return next(iter(values_of(fields, "names", "unstructuredName")), "")
+
+
+def is_found_by(fields: Json, query: str) -> bool:
+    """People's search: the query begins a run of words in a name, address, number or organization."""
+    numbers = values_of(fields, "phoneNumbers")
+    texts = [
+        name_of(fields),
+        *emails_of(fields),
+        *numbers,
+        *map(digits_of, numbers),
+        *values_of(fields, "nicknames"),
+    ]
+    texts += [
+        text for key in ("name", "title", "department") for text in values_of(fields, "organizations", key)
+    ]
+    wanted = " ".join(words_in(query))
+    return bool(wanted) and any(f" {wanted}" in f" {' '.join(words_in(text))}" for text in texts)
+
+
+def digits_of(number: str) -> str:
+    return "".join(filter(str.isdecimal, number))
 
 
 def _writable_part(field: str, item: Json) -> Json:

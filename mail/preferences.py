@@ -17,6 +17,13 @@ DEFAULTS: dict[str, Json] = {
     "pop": {"accessWindow": "disabled", "disposition": "leaveInInbox"},
     "language": {"displayLanguage": "en"},
 }
+SCHEMAS = {
+    "vacation": "VacationSettings",
+    "autoForwarding": "AutoForwarding",
+    "imap": "ImapSettings",
+    "pop": "PopSettings",
+    "language": "LanguageSettings",
+}
 BLANK_SEND_AS = {"displayName": "", "replyToAddress": "", "signature": ""}
 
 

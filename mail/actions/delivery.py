@@ -13,7 +13,6 @@ from mail.mime import headers, parsing
 from mail.mime.composing import Mail
 from mail.mime.headers import Party
 from mail.models import Contact, Filter, Letter, Message, VacationReply
-from mail.preferences import Role
 from mail.search.sql import Conditions
 from mail.system_labels import INBOX, PERSONAL, SENT, SPAM, TRASH, UNREAD
 from worlds import directory
@@ -76,7 +75,7 @@ def receive(
         labels = message.label_ids
         for action in _filter_actions(message):
             labels = labels_after(labels, action.get("addLabelIds", []), action.get("removeLabelIds", []))
-            if "forward" in action and preferences.is_verified(user, Role.FORWARDING, action["forward"]):
+            if "forward" in action:
                 forwards.append(action["forward"])
         if (forwarding := settings["autoForwarding"])["enabled"] and derived and SPAM not in labels:
             forwards.append(forwarding["emailAddress"])

@@ -6,9 +6,10 @@ from google_api import discovery
 from google_api.discovery import Json
 from google_api.errors import GoogleError
 from mail.actions.messages import relabel
+from mail.actions.settings import drop_from_filters
 from mail.errors import invalid
 from mail.mailbox import access_mailbox, label_key
-from mail.models import Filter, Label, Message
+from mail.models import Label, Message
 from mail.system_labels import SYSTEM_LABELS
 
 MAX_LABELS = 10_000
@@ -62,14 +63,7 @@ def change_label(
 def delete_label(label: Label) -> None:
     labelled = Message.objects.filter(user=label.user, label_ids__contains=[label.label_id])
     relabel(label.user, list(labelled), [], [label.label_id])
-    for rule in Filter.objects.filter(user=label.user):
-        kept = {
-            name: [other for other in value if other != label.label_id] if isinstance(value, list) else value
-            for name, value in rule.action.items()
-        }
-        if kept != rule.action:
-            rule.action = {name: value for name, value in kept.items() if value}
-            rule.save()
+    drop_from_filters(label.user, label.label_id)
     label.delete()
 
 

@@ -11,7 +11,7 @@ from mail.letters import fingerprint, topic
 from mail.mailbox import access_mailbox, access_thread, label_key
 from mail.mime.headers import message_ids
 from mail.models import Label, Letter, Message
-from mail.system_labels import INBOX, SET_BY_GMAIL, SPAM, SYSTEM_LABELS, TRASH, in_order
+from mail.system_labels import DRAFT, INBOX, SET_BY_GMAIL, SPAM, SYSTEM_LABELS, TRASH, in_order
 from worlds import timers
 from worlds.scope import current_world
 
@@ -25,7 +25,6 @@ def add_message(
     *,
     thread_id: str | None = None,
     date: datetime | None = None,
-    draft_id: str | None = None,
     send_at: datetime | None = None,
     derived: bool = False,
     replacing: Message | None = None,
@@ -33,7 +32,7 @@ def add_message(
 ) -> Message:
     """`sort` can search for the new message, and gives the labels that it is first seen with.
 
-    A message that is `replacing` another takes that one's number and its place in the order of creation.
+    A message that is `replacing` another takes its number, its draft id and its place in the order.
     """
     now = current_world().now
     while Message.objects.find(key := ids.new_message_id(now)):
@@ -46,12 +45,13 @@ def add_message(
         fingerprint=fingerprint(letter.header("Message-ID")),
         label_ids=in_order(label_ids),
         date=date or now,
-        draft_id=draft_id,
         send_at=send_at,
         derived=derived,
         number=replacing.number if replacing else _take_number(user),
         written_date=(date if date and not send_at else now).isoformat(),
     )
+    if DRAFT in message.label_ids:
+        message.draft_id = (replacing and replacing.draft_id) or ids.new_draft_id()
     message.save()
     if replacing:
         delete_messages(user, [replacing])
@@ -94,7 +94,11 @@ def modify_labels(
     if set(add) & set(remove):
         raise invalid("Cannot both add and remove the same label")
     require_labels(user, [*add, *remove], forbidden=SET_BY_GMAIL)
-    relabel(user, messages, add, remove)
+    drafts = [message for message in messages if message.draft_id]
+    if drafts and len(drafts) == len(messages) and set(add) - {TRASH}:
+        raise invalid("Cannot add labels to a draft")
+    relabel(user, drafts, {TRASH}.intersection(add), remove)
+    relabel(user, [message for message in messages if not message.draft_id], add, remove)
 
 
 def trash(user: str, messages: Sequence[Message]) -> None:

@@ -3,7 +3,6 @@
 from datetime import datetime
 from typing import Any
 
-from mail import ids
 from mail.actions import sending
 from mail.actions.messages import add_message, relabel, timer_key
 from mail.errors import not_found
@@ -35,14 +34,7 @@ def cancel_send(message: Message) -> Message:
     """Turn it into a draft, as Gmail's "Cancel send" does. Trashing or deleting it cancels the send too."""
     if message.send_at is None:
         raise not_found()
-    return add_message(
-        message.user,
-        message.letter,
-        [DRAFT],
-        thread_id=message.thread_id,
-        draft_id=ids.new_draft_id(),
-        replacing=message,
-    )
+    return add_message(message.user, message.letter, [DRAFT], thread_id=message.thread_id, replacing=message)
 
 
 def set_timer(message: Message, send_at: datetime) -> None:

@@ -1,6 +1,5 @@
 """A user's own mail: stamped as Gmail stamps it, kept as sent, and handed to delivery."""
 
-from datetime import datetime
 from email.utils import format_datetime
 
 from mail import ids, preferences
@@ -31,7 +30,7 @@ def send_message(
     replacing: Message | None = None,
 ) -> Message:
     """Send MIME text as the REST API does. `delegate` is who sends it for the user."""
-    letter = store_letter(stamp(user, raw, current_world().now, sending=True, delegate=delegate))
+    letter = store_letter(stamp(user, raw, sending=True, delegate=delegate))
     return post(user, letter, thread_id=thread_by_request(user, letter, thread_id), replacing=replacing)
 
 
@@ -86,17 +85,17 @@ def require_recipients(letter: Letter) -> None:
         raise invalid(f"Too many recipients: a mail can have at most {MAX_RECIPIENTS}.")
 
 
-def stamp(user: str, raw: bytes, at: datetime, *, sending: bool, delegate: str | None = None) -> bytes:
+def stamp(user: str, raw: bytes, *, sending: bool, delegate: str | None = None) -> bytes:
     """Check the addresses, and add what Gmail adds. From is always one that the user may send as."""
     require_size(raw)
     raw = headers.rewrite(raw)
     head = parsing.parse(raw, headers_only=True)
     for name in ("To", "Cc", "Bcc"):
-        if not all(party.is_valid for party in head.parties(name)):
+        if not all(map(headers.is_address_list, head.get_all(name, []))):
             raise invalid(f"Invalid {name} header")
     claimed = head.parties("From")
     sender, alias = preferences.identity(user, claimed[0].address if claimed else "")
-    date = format_datetime(at.astimezone(PACIFIC))
+    date = format_datetime(current_world().now.astimezone(PACIFIC))
     added = {"Sender": headers.address_field("Sender", [Party("", delegate)]) if delegate else b""}
     if "Date" not in head:
         added["Date"] = headers.field("Date", date)

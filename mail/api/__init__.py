@@ -1,5 +1,1 @@
-"""Google's wire shapes. Importing this package registers the emulated methods."""
-
-from mail.api.gmail import messages, profile
-
-__all__ = ["messages", "profile"]
+"""Google's wire shapes. Importing a module registers the methods that it emulates."""

@@ -67,6 +67,12 @@ def parties(*values: str) -> list[Party]:
     return [Party(decode(name), address) for name, address in pairs if name or address]
 
 
+def is_address_list(value: str) -> bool:
+    """The parser passes over a broken address in silence, so every `@` must be accounted for."""
+    found, unquoted = parties(value), re.sub(rf'"(?:[^"\\]|\\.)*"|\([^()]*\)|{_WORD}', "", value)
+    return all(party.is_valid for party in found) and len(found) >= unquoted.count("@")
+
+
 def message_ids(value: str) -> list[str]:
     return re.findall(r"<[^<>]+>", value) or value.split()
 

@@ -61,6 +61,7 @@ class Message(Record):
     draft_id = models.TextField(null=True, db_collation="C")
     send_at = models.DateTimeField(null=True, help_text="Set while the message waits to be sent.")
     derived = models.BooleanField(default=False, help_text="It came of something else that was done.")
+    inserted = models.BooleanField(default=False, help_text="Its user put it here, without sending it.")
 
     # The same message as folder-based mail tools know it. Their order is `serial`.
     number = models.TextField(db_collation="C", help_text="Its id there; from the mailbox's counter.")

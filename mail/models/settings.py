@@ -24,7 +24,7 @@ class SettingsAddress(Record):
 
     class Role(models.TextChoices):
         SEND_AS = "send_as"
-        FORWARDING = "forwarding"
+        FORWARDING = "forwarding_address"
         DELEGATE = "delegate"
 
     user = models.TextField(db_collation="C")

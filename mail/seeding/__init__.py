@@ -1,6 +1,6 @@
 """The keys that this app adds to each user of a seed, in the order in which they load."""
 
-from mail.seeding import contacts, labels, messages
+from mail.seeding import contacts, labels, messages, settings
 from mail.seeding.export import export_mail
 from mail.seeding.format import SeedMessage
 from worlds.seeding import user_section
@@ -27,3 +27,10 @@ user_section(
     export=labels.export,
 )
 user_section("mail", list[SeedMessage], "The user's mailbox.", load=messages.load, export=export_mail)
+user_section(
+    "mail_settings",
+    settings.SeedSettings,
+    "Gmail's settings.",
+    load=settings.load,
+    export=settings.export,
+)

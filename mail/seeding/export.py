@@ -40,6 +40,7 @@ def export_mail(account: Account) -> list[Json]:
                 send_at=message.send_at and rfc3339(message.send_at),
                 draft_id=message.draft_id,
                 derived=message.derived,
+                inserted=message.inserted,
                 number=message.number,
                 folder=message.folder,
                 tags=message.tags,

@@ -32,10 +32,12 @@ def _parties(value: Any) -> list[Party]:
     found = []
     for text in filter(str.strip, texts):
         alone = Party.of(text)
-        listed = [alone] if alone.is_valid and "@" not in alone.name else headers.parties(text)
-        if not listed or not all(party.is_valid for party in listed):
+        if alone.is_valid and "@" not in alone.name:
+            found.append(alone)
+        elif "@" in text and headers.is_address_list(text):
+            found += headers.parties(text)
+        else:
             raise ValueError(f"{text!r} is not a mail address, nor several with commas between them")
-        found += listed
     return found
 
 
@@ -136,6 +138,7 @@ class SeedMessage(SeedMail):
     """The whole mail in MIME, in place of `from`, `subject`, `body` and the like."""
     draft_id: Annotated[str, Field(pattern=r"^r-?[0-9]{1,20}$")] | None = None
     derived: bool = False
+    inserted: bool = False
     number: Annotated[str, Field(min_length=1, max_length=200)] | None = None
     """Its id in folder-based mail tools. The next in the mailbox, if left out."""
     folder: str = ""

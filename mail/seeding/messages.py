@@ -1,7 +1,7 @@
 """Loads a mailbox in batches, with a few queries for each."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from datetime import datetime
 from itertools import count
@@ -61,6 +61,10 @@ def load(account: Account, seeds: list[SeedMessage], place: Place) -> None:
             _write(batch, place)
             batch, size = [], 0
     _write(batch, place)
+
+
+def highest_number(numbers: Iterable[str]) -> int:
+    return max((int(text) for text in numbers if re.fullmatch("[0-9]{1,18}", text)), default=0)
 
 
 def _entries(account: Account, seeds: list[SeedMessage], place: Place) -> Iterator[_Entry]:
@@ -127,15 +131,15 @@ def _assign_threads(entries: list[_Entry]) -> None:
     for entry in entries:
         replies = {entry.key: entry}
         while not entry.thread_id and entry.parent and entry.parent.key not in replies:
-            entry = replies[entry.parent.key] = entry.parent
+            entry = entry.parent
+            replies[entry.key] = entry
         for reply in replies.values():
             reply.thread_id = reply.thread_id or entry.thread_id or entry.key
 
 
 def _numbers(user: str, entries: list[_Entry]) -> list[str]:
     given = [entry.seed.number for entry in entries]
-    highest = max((int(text) for text in given if text and re.fullmatch("[0-9]{1,18}", text)), default=0)
-    fresh = count(highest + 1)
+    fresh = count(highest_number(filter(None, given)) + 1)
     numbers = [text or str(next(fresh)) for text in given]
     mailbox = access_mailbox(user)
     mailbox.next_number = next(fresh)
@@ -172,6 +176,7 @@ def _build(account: Account, entry: _Entry, number: str, labels: Labels) -> tupl
         draft_id=(seed.draft_id or ids.new_draft_id()) if DRAFT in label_ids else None,
         send_at=entry.send_at,
         derived=seed.derived,
+        inserted=seed.inserted,
         number=number,
         folder=seed.folder,
         tags=seed.tags,

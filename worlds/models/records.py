@@ -80,9 +80,8 @@ class RecordQuerySet(models.QuerySet[R]):
             for name in map(str, self.query.order_by or self.model._meta.ordering or ())
         )
         one_layer = self.filter(layer_id=models.expressions.RawSQL("chain.layer", []))
-        sql, params = (one_layer.values_list(*fields) if fields else one_layer)[
-            :count
-        ].query.sql_with_params()
+        rows = one_layer.values_list(*fields) if fields else one_layer
+        sql, params = rows[:count].query.sql_with_params()
         merged = (
             f"SELECT page.* FROM unnest(%s::bigint[]) chain(layer), LATERAL ({sql}) page "
             f"ORDER BY {order} LIMIT %s"

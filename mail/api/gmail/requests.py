@@ -23,6 +23,7 @@ from worlds.scope import Access, current_world
 
 METADATA_SCOPE = "https://www.googleapis.com/auth/gmail.metadata"
 USUAL_PAGE, LARGEST_PAGE = 100, 500
+MOST_LABELS = 100
 
 
 def mailbox_user(request: GoogleRequest, user_id: str) -> str:
@@ -38,6 +39,10 @@ def own_user(request: GoogleRequest, user_id: str) -> str:
     if user_id.lower() not in ("me", request.user):
         raise forbidden(f"Delegation denied for {request.user}")
     return request.user
+
+
+def delegate_in(request: GoogleRequest, user: str) -> str | None:
+    return None if request.user == user else request.user
 
 
 def hex_id(text: str, name: str = "id") -> str:
@@ -56,6 +61,15 @@ def raw_in(resource: Json, media: Media | None) -> bytes:
     if not raw:
         raise invalid("'raw' RFC822 payload message string or uploading message via /upload/* URL required")
     return raw
+
+
+def label_changes(body: Json) -> tuple[list[str], list[str]]:
+    """The labels to add, and those to remove."""
+    refuse_classification(body)
+    add, remove = body.get("addLabelIds") or [], body.get("removeLabelIds") or []
+    if max(len(add), len(remove)) > MOST_LABELS:
+        raise invalid(f"At most {MOST_LABELS} labels can be added or removed at a time")
+    return add, remove
 
 
 def refuse_classification(body: Json) -> None:

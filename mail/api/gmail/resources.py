@@ -6,6 +6,8 @@ from collections.abc import Sequence
 from google_api.discovery import Json
 from google_api.handlers import GoogleRequest
 from mail import ids
+from mail.errors import invalid
+from mail.letters import attachment_data, leaves
 from mail.models import Label, Message, SettingsAddress
 from worlds import content
 from worlds.scope import Access
@@ -34,6 +36,14 @@ def message_resource(message: Message, format: str, wanted_headers: Sequence[str
         "historyId": str(message.history_id),
         "internalDate": str(ids.milliseconds(message.date) // 1000 * 1000),
     }
+
+
+def attachment_resource(message: Message, attachment_id: str) -> Json:
+    for part in leaves(message.letter.payload):
+        if ids.attachment_id(message.key, part["partId"]) == attachment_id:
+            data = attachment_data(message.letter, part["partId"])
+            return {"size": len(data), "data": base64.urlsafe_b64encode(data).decode()}
+    raise invalid("Invalid attachment token")
 
 
 def access_shown(request: GoogleRequest, message: Message, format: str, path: str = "") -> Access:
