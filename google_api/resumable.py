@@ -34,7 +34,7 @@ def begin(incoming: Incoming, match: Match, body: Any, user: str, token: str) ->
         method=match.method.id,
         path_values=match.path_values,
         query={name: texts for name, texts in incoming.query.items() if not name.endswith("_token")},
-        body=body,
+        body=body or {},
         content_type=content_type and uploads.accepted_type(match.method, content_type),
         size=size,
     )
