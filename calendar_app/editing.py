@@ -15,25 +15,22 @@ def writable(fields: Json) -> Json:
     return {name: value for name, value in fields.items() if name in bodies.WRITABLE}
 
 
-def with_group_members(attendees: list[Json]) -> list[Json]:
-    """Each address once, and the members of invited groups after them."""
+def with_group_members(attendees: list[Json], invited: Collection[str] = ()) -> list[Json]:
+    """Each address once, then the members of groups that were not `invited` before."""
     listed: dict[str, Json] = {}
     for attendee in attendees:
         listed.setdefault(attendee["email"].lower(), attendee)
-    return [*listed.values(), *({"email": key} for key in expand_groups(listed) if key not in listed)]
+    members = expand_groups(key for key in listed if key not in invited)
+    return [*listed.values(), *({"email": key} for key in members if key not in listed)]
 
 
 def completed(body: Json, event: Event, changed: Collection[str]) -> Json:
     """With what Google adds to the fields that a request changes."""
     body = dict(body)
     if "attendees" in changed and body.get("attendees"):
-        attendees = [
-            _carried_over(entry, event.attendees.get(entry["email"].lower())) for entry in body["attendees"]
-        ]
-        listed = with_group_members(attendees)
-        # A member who was taken off the list is not put back by a group that was already on it.
-        fresh = set(expand_groups(e["email"] for e in attendees if e["email"].lower() not in event.attendees))
-        body["attendees"] = [entry for entry in listed if entry in attendees or entry["email"] in fresh]
+        held = event.attendees
+        attendees = [_carried_over(entry, held.get(entry["email"].lower())) for entry in body["attendees"]]
+        body["attendees"] = with_group_members(attendees, held)
     if "conferenceData" in changed and body.get("conferenceData"):
         body["conferenceData"] = conferences.settled(body["conferenceData"], event.body.get("conferenceData"))
     if "attachments" in changed and body.get("attachments"):

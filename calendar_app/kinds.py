@@ -7,8 +7,9 @@ from calendar_app import bodies
 from calendar_app.access import Access
 from calendar_app.actions.subscriptions import WRITABLE, default_body
 from calendar_app.api import shapes
+from calendar_app.api.tasks import task_list_resource, task_resource
 from calendar_app.instances import Series, item_id
-from calendar_app.models import AclRule, Calendar, Event, Subscription
+from calendar_app.models import AclRule, Calendar, Event, Subscription, Task, TaskList
 from calendar_app.schedule import read_schedule
 from google_api.discovery import Json, fields_of
 from worlds.kinds import Fields, Item, Kind, register_kind
@@ -79,6 +80,19 @@ def _subscriptions(entries: list[Subscription]) -> Iterator[Item]:
             yield Item(calendar.key, entry.user, shape)
 
 
+def _task_lists(task_lists: list[TaskList]) -> Iterator[Item]:
+    return (Item(held.list_id, held.user, task_list_resource(held)) for held in task_lists)
+
+
+def _tasks(tasks: list[Task]) -> Iterator[Item]:
+    task_lists = TaskList.objects.filter(key__in={f"{task.user}/{task.list_id}" for task in tasks})
+    titles = {(held.user, held.list_id): held.title for held in task_lists}
+    for task in tasks:
+        if not task.deleted:
+            extras = {"taskListId": task.list_id, "taskListTitle": titles[task.user, task.list_id]}
+            yield Item(task.task_id, task.user, task_resource(task) | extras)
+
+
 def _calendars(keys: Iterable[str]) -> dict[str, Calendar]:
     return {calendar.key: calendar for calendar in Calendar.objects.filter(key__in=set(keys))}
 
@@ -128,5 +142,23 @@ register_kind(
         _subscriptions,
         _subscription_fields,
         frozenset({"summary", "derived"}),
+    )
+)
+register_kind(
+    Kind(
+        "tasks.list",
+        TaskList,
+        _task_lists,
+        lambda: _fields("tasks", "TaskList"),
+        frozenset({"etag", "updated"}),
+    )
+)
+register_kind(
+    Kind(
+        "tasks.task",
+        Task,
+        _tasks,
+        lambda: _fields("tasks", "Task", "taskListId", "taskListTitle"),
+        frozenset({"etag", "updated", "taskListTitle"}),
     )
 )

@@ -2,7 +2,7 @@
 
 import heapq
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from datetime import datetime, timedelta
 from itertools import dropwhile
 
@@ -30,7 +30,7 @@ class Query:
     ical_uid: str | None = None
     series_id: str | None = None
     event_types: Sequence[str] = ()
-    properties: Sequence[tuple[str, Mapping[str, str]]] = field(default=())  # `private` or `shared` pairs.
+    properties: Sequence[tuple[str, Mapping[str, str]]] = ()  # `private` or `shared` pairs.
     updated_since: datetime | None = None
     since_revision: int | None = None
 
@@ -82,11 +82,8 @@ def _matching(access: Access, query: Query) -> RecordQuerySet[Event]:
     if query.event_types:
         typed = Q(body__eventType__in=query.event_types)
         rows = rows.filter(typed | ~Q(body__has_key="eventType") if "default" in query.event_types else typed)
-    for term in terms_of(query.text):
-        rows = rows.filter(words__contains=term)
-    for scope, pair in query.properties:
-        rows = rows.filter(body__contains={"extendedProperties": {scope: pair}})
-    return rows
+    held = [Q(body__contains={"extendedProperties": {scope: pair}}) for scope, pair in query.properties]
+    return rows.filter(*held, *(Q(words__contains=term) for term in terms_of(query.text)))
 
 
 def _scan(rows: RecordQuerySet[Event], query: Query, past: Position | None, batch: int) -> Iterator[Event]:

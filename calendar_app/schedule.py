@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import UTC, date, datetime, timedelta, tzinfo
-from itertools import islice
+from itertools import islice, takewhile
 from typing import NamedTuple
 from zoneinfo import ZoneInfo
 
@@ -45,7 +45,8 @@ class Schedule:
             starts = iter([self.start] if self.start < limit else [])
         else:
             starts = self.recurrence.starts(after - min(self.length + DAY, after - DAWN), limit)
-        spans = (span for span in map(self.span, starts) if span.end > after)
+        possible = takewhile(lambda span: span.end.year in YEARS, map(self.span, starts))
+        spans = (span for span in possible if span.end > after)
         return islice(spans, ENDLESS_INSTANCES if self.endless and before is None else None)
 
     @property
@@ -73,7 +74,7 @@ class Schedule:
 
     def instance(self, stamp: str) -> Span | None:
         span = self.span_at(stamp)
-        if span is None or self.recurrence is None:
+        if span is None or self.recurrence is None or span.end.year not in YEARS:
             return None
         return span if any(self.recurrence.starts(span.start, span.start + timedelta(seconds=1))) else None
 
@@ -98,6 +99,11 @@ def read_schedule(body: Json, calendar_zone: ZoneInfo) -> Schedule:
     lines = body.get("recurrence")
     recurrence = read_recurrence(lines, _local(body, start, zone), all_day=all_day) if lines else None
     return Schedule(start, length, all_day, zone, recurrence)
+
+
+def stamp_of(original_start: Json, calendar_zone: ZoneInfo) -> str:
+    schedule = read_schedule({"start": original_start, "end": original_start}, calendar_zone)
+    return schedule.span(schedule.start).stamp
 
 
 def _local(body: Json, start: datetime, zone: ZoneInfo) -> datetime:

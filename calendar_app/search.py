@@ -3,7 +3,10 @@
 import re
 import unicodedata
 
+from django.conf import settings
+
 from calendar_app.models import Event
+from google_api.errors import invalid_value
 
 _UNSPACED = "\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff"  # Thai, kana and Han: each character counts as a word.
 _WORD = re.compile(rf"[{_UNSPACED}]|[^\W_{_UNSPACED}]+")
@@ -28,6 +31,9 @@ def words_of(event: Event) -> str:
 
 def terms_of(query: str) -> list[str]:
     """What an event's words must contain. A query of signs alone gives a term that nothing has."""
+    if len(query.encode()) > settings.MAX_QUERY_BYTES:
+        limit = f"{settings.MAX_QUERY_BYTES:,} bytes (WORLDS_MAX_QUERY_BYTES)"
+        raise invalid_value("q", f"The query is over the limit of {limit}.")
     phrases = [_phrase(term) for term in re.findall(r'"[^"]*"|\S+', query)]
     return [phrase for phrase in phrases if phrase.strip()] or ["?"] * bool(phrases)
 

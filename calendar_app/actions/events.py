@@ -6,6 +6,7 @@ the write stays on its own calendar.
 
 from collections.abc import Collection
 from copy import copy
+from datetime import timedelta
 
 from calendar_app import bodies, editing, errors, validation
 from calendar_app.access import EDITOR, Access, access_event
@@ -13,10 +14,12 @@ from calendar_app.actions import invitations, notices
 from calendar_app.actions.storing import store
 from calendar_app.instances import exceptions_of, item_id
 from calendar_app.models import Event
-from calendar_app.schedule import read_schedule
+from calendar_app.preferences import settings_of
+from calendar_app.quick_add import read_phrase
+from calendar_app.schedule import read_schedule, stamp_of
 from calendar_app.times import in_zone
 from google_api.discovery import Json
-from google_api.errors import GoogleError
+from google_api.errors import GoogleError, NotEmulated
 from worlds.ids import BASE32HEX, new_id
 from worlds.scope import current_world
 
@@ -24,6 +27,9 @@ from worlds.scope import current_world
 def create_event(access: Access, fields: Json, *, send_updates: str = "none", invite: bool = True) -> Event:
     access.require(EDITOR)
     fields = bodies.merged({}, fields)
+    if (series_id := fields.get("recurringEventId")) and (original := fields.get("originalStartTime")):
+        instance = access_event(access, f"{series_id}_{stamp_of(original, access.calendar.zone)}")
+        return update_event(access, instance, fields, replace=True, send_updates=send_updates, invite=invite)
     event = _new_event(access, fields)
     if event.body.get("eventType") == "fromGmail":
         raise errors.invalid("An event of type fromGmail cannot be created.")
@@ -33,6 +39,16 @@ def create_event(access: Access, fields: Json, *, send_updates: str = "none", in
         raise errors.duplicate()
     commit(access, None, event, send_updates=send_updates, invite=invite)
     return event
+
+
+def quick_add(access: Access, text: str, *, send_updates: str = "none") -> Event:
+    settings = settings_of(access.user)
+    usual, day_first = (
+        timedelta(minutes=int(settings["defaultEventLength"])),
+        settings["dateFieldOrder"] == "DMY",
+    )
+    fields = read_phrase(text, current_world().now, access.calendar.zone, usual, day_first=day_first)
+    return create_event(access, fields, send_updates=send_updates)
 
 
 def import_event(access: Access, fields: Json) -> Event:
@@ -46,9 +62,10 @@ def import_event(access: Access, fields: Json) -> Event:
         raise errors.invalid("Invalid organizer email.")
     fields = bodies.with_fields(fields, {}, ["id", "eventType", *bodies.TYPE_PROPERTIES.values()])
     held = _with_uid(access, fields["iCalUID"])
-    if held and (original := fields.get("originalStartTime")):
-        start = read_schedule({"start": original, "end": original}, access.calendar.zone)
-        held = access_event(access, f"{held.event_id}_{start.span(start.start).stamp}")
+    if original := fields.get("originalStartTime"):
+        if held is None:
+            raise NotEmulated("importing an instance before its series")
+        held = access_event(access, f"{held.event_id}_{stamp_of(original, access.calendar.zone)}")
     if held:
         return update_event(access, held, fields, replace=True, invite=not held.is_organizers)
     event = _new_event(access, fields)

@@ -11,7 +11,7 @@ from calendar_app.conferences import meet_link
 from calendar_app.models import Calendar, Event, Subscription
 from calendar_app.schedule import read_schedule
 from mail import actions as mail
-from worlds.directory import expand_groups, find_account
+from worlds.directory import find_account
 from worlds.models import Account
 from worlds.scope import current_world
 
@@ -48,9 +48,7 @@ def tell_of_sharing(access: Access, address: str, role: str, *, is_new: bool) ->
     deed = "has shared a calendar with you:" if is_new else "updated your access to the calendar"
     subject = f'{name} {deed} "{_one_line(access.calendar.body["summary"])}"'
     text = f"{subject}\n\nYour access: {role}\nCalendar ID: {access.calendar.key}\n"
-    if not current_world().seeding:
-        recipients = [member for member in expand_groups([address]) if member != access.user]
-        mail.send_notice(sender=sender, to=recipients, subject=subject, text=text, reply_to=sender)
+    mail.send_notice(sender=sender, to=[address], subject=subject, text=text, reply_to=sender)
 
 
 def _tell(access: Access, event: Event, addresses: Collection[str], occasion: str, send_updates: str) -> None:

@@ -47,6 +47,22 @@ def insert_event(
     return event_resource(access, event, max_attendees=max_attendees)
 
 
+@google_method("calendar.events.quickAdd")
+def quick_add(
+    request: GoogleRequest,
+    *,
+    calendar_id: str,
+    text: str,
+    send_notifications: bool | None,
+    send_updates: str | None,
+) -> Json:
+    access, audience = (
+        access_calendar(request.user, calendar_id, EDITOR),
+        _audience(send_updates, send_notifications),
+    )
+    return event_resource(access, events.quick_add(access, text, send_updates=audience))
+
+
 @google_method("calendar.events.import")
 def import_event(
     request: GoogleRequest,

@@ -1,6 +1,6 @@
 """The seed keys of Calendar and Tasks. They load in this order."""
 
-from calendar_app.seeding import calendars, event_schema, events
+from calendar_app.seeding import calendars, event_schema, events, tasks
 from worlds.seeding import user_section
 
 user_section(
@@ -30,4 +30,18 @@ user_section(
     "Events on the user's calendars.",
     load=events.load_events,
     export=events.export_events,
+)
+user_section(
+    "task_lists",
+    list[tasks.SeedTaskList],
+    "Task lists. The default one, My Tasks, is there unasked.",
+    load=tasks.load_lists,
+    export=tasks.export_lists,
+)
+user_section(
+    "tasks",
+    list[tasks.SeedTask],
+    "Tasks, from the top of their list down.",
+    load=tasks.load_tasks,
+    export=tasks.export_tasks,
 )

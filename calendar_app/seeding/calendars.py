@@ -62,7 +62,8 @@ class SeedSettings(SeedModel):
     remindOnRespondedEventsOnly: bool | None = None
     showDeclinedEvents: bool | None = None
     useKeyboardShortcuts: bool | None = None
-    weekStart: Literal[0, 1, 6] | None = None
+    weekStart: Literal["0", "1", "6", 0, 1, 6] | None = None
+    """Sunday, Monday or Saturday."""
 
 
 def google_fields(schema: str, values: Json) -> Json:

@@ -9,7 +9,7 @@ from calendar_app.actions import invitations
 from calendar_app.actions.storing import index
 from calendar_app.instances import Series, item_id
 from calendar_app.models import Calendar, Event
-from calendar_app.schedule import DAY, read_schedule
+from calendar_app.schedule import DAY, read_schedule, stamp_of
 from calendar_app.seeding.calendars import google_fields, named_calendar
 from calendar_app.seeding.event_schema import SeedEvent, SeedEventFields, SeedEventTime, SeedException
 from calendar_app.times import show
@@ -156,8 +156,7 @@ def _time(written: SeedEventTime, zone: ZoneInfo, named: Json, all_day: bool) ->
 
 def _original(written: SeedEventTime, zone: ZoneInfo, calendar: Calendar) -> tuple[Json, str]:
     original = _time(written, zone, {}, all_day=False)
-    schedule = read_schedule({"start": original, "end": original}, calendar.zone)
-    return original, schedule.span(schedule.start).stamp
+    return original, stamp_of(original, calendar.zone)
 
 
 def _instant(text: str | None, calendar: Calendar) -> datetime | None:
