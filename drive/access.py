@@ -39,7 +39,8 @@ class Actor:
         return [*self.addresses, *self.public, *(name + grantees.LINK for name in self.public)]
 
     def role(self, file: File) -> str | None:
-        return max((file.roles.get(grantee) for grantee in self.grantees), key=grantees.rank)
+        held: list[str | None] = [file.roles.get(grantee) for grantee in self.grantees]
+        return max(held, key=grantees.rank)
 
     def can_read(self, file: File) -> bool:
         in_scope = not self.only_app_files or file.is_top or (file.made_by_app and file.creator == self.user)

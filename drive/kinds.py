@@ -85,9 +85,7 @@ def _drives(records: list[File]) -> Iterator[Item]:
 def _permissions(records: list[Permission]) -> Iterator[Item]:
     people = shapes.People()
     for record, file, place in _with_files(records):
-        # These are made for their sharer without being asked for: by creating a drive, or giving a file away.
-        derived = record.grantee == record.shared_by
-        extra = {"sharedBy": record.shared_by, "expired": record.expired, "derived": derived}
+        extra = {"sharedBy": record.shared_by, "expired": record.expired, "derived": record.derived}
         yield Item(record.key, file.creator, shapes.bare_permission(record, file, people) | place | extra)
 
 

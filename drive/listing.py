@@ -3,7 +3,7 @@
 from datetime import datetime
 from typing import Any
 
-from django.db.models import BooleanField, ExpressionWrapper, F, Func, Q, TextField, Value
+from django.db.models import Case, ExpressionWrapper, F, Func, Q, TextField, Value, When
 from django.db.models.functions import Collate, Greatest
 
 from drive import grantees, mime
@@ -84,9 +84,8 @@ def _computed(actor: Actor, name: str) -> Any:
         in_utc, Value('YYYY-MM-DD"T"HH24:MI:SS.MS"Z"'), function="to_char", output_field=TextField()
     )
     expressions = {
-        # False sorts first, so folders and starred files lead.
-        "folder": ExpressionWrapper(~Q(mime_type=mime.FOLDER), BooleanField()),
-        "starred": ExpressionWrapper(~Q(starred_by__contains=[actor.user]), BooleanField()),
+        "folder": Case(When(mime_type=mime.FOLDER, then=0), default=1),
+        "starred": Case(When(starred_by__contains=[actor.user], then=0), default=1),
         "modifiedByMeTime": time_in("modified_times", actor.user),
         "viewedByMeTime": viewed,
         "sharedWithMeTime": ExpressionWrapper(shared, TextField()),

@@ -142,6 +142,8 @@ class Permission(Record):
     pending_owner = models.BooleanField(default=False)
     shared_by = models.TextField()
     shared_at = models.DateTimeField()
+    # Nobody asked for it: it came of creating a shared drive, or of giving a file away.
+    derived = models.BooleanField(default=False)
 
     class Meta(Record.Meta):
         indexes = [record_index("file", name="drive_permission_file")]

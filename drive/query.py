@@ -21,11 +21,11 @@ from google_api.errors import GoogleError, NotEmulated, invalid_value
 from worlds.times import YEARS, rfc3339
 
 GRAMMAR = r"""
-    ?start: either
+    start: either
     ?either: both ("or"i both)*
     ?both: unit ("and"i unit)*
     ?unit: "not"i unit -> negation
-        | "(" either ")"
+        | "(" either ")" -> group
         | NAME (OPERATOR | CONTAINS) (STRING | NAME) -> comparison
         | STRING "in"i NAME -> membership
         | NAME "has"i "{" pair ("and"i pair)? "}" -> has
@@ -76,6 +76,8 @@ class Query:
         tokens = [part for part in node.children if isinstance(part, Token)]
         if node.data in ("either", "both"):
             return reduce(operator.or_ if node.data == "either" else operator.and_, map(self.build, parts))
+        if node.data in ("start", "group"):
+            return self.build(parts[0])
         if node.data == "negation":
             return ~self.build(parts[0])
         if node.data == "membership":
@@ -187,10 +189,20 @@ def _parser() -> Lark:
 
 def _require_shallow(tree: Tree[Token]) -> None:
     level = [tree]
-    for _ in range(2 * settings.MAX_QUERY_DEPTH + 4):  # Each pair of brackets may hold an `or` of `and`s.
-        level = [child for node in level for child in node.children if isinstance(child, Tree)]
+    for _ in range(settings.MAX_QUERY_DEPTH + 1):
+        level = [inner for node in level for inner in _nested_in(node)]
     if level:
         raise _over_limit("levels of brackets", "MAX_QUERY_DEPTH")
+
+
+def _nested_in(node: Tree[Token]) -> list[Tree[Token]]:
+    """The brackets and negations one level down. An `or` of `and`s is all one level."""
+    children = [child for child in node.children if isinstance(child, Tree)]
+    return [
+        inner
+        for child in children
+        for inner in ([child] if child.data in ("group", "negation") else _nested_in(child))
+    ]
 
 
 def _name(op: str, value: Token) -> Q:

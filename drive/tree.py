@@ -9,6 +9,7 @@ from collections.abc import Iterable, Sequence
 from drive import changes, grantees
 from drive.models import File, Permission
 from google_api.errors import GoogleError
+from worlds.models.records import stored_fields
 from worlds.times import rfc3339
 
 MAX_DEPTH = 100
@@ -95,7 +96,7 @@ def save_with_descendants(top: File, below: list[File] | None = None) -> None:
         if file is top or changed_below or before != (file.ancestors, file.trashed, file.roles):
             file.version += 1
             changed.append((file, audience | changes.audience_of(file)))
-    File.objects.bulk_update([file for file, _ in changed], [])
+    File.objects.bulk_update([file for file, _ in changed], [field.name for field in stored_fields(File)])
     changes.record(
         changed,
         detail=[(grant.key, grant.role, grant.expires_at) for grant in permissions[top.key]],

@@ -62,7 +62,7 @@ def create_drive(actor: Actor, name: str, request_id: str) -> File:
         raise GoogleError(409, "duplicate", "A shared drive was already created with this requestId.")
     drive = new_drive(actor.user, name, request_id=request_id)
     drive.save()
-    sharing.new_permission(drive, sharing.Grantee("user", actor.user), "organizer", actor.user).save()
+    sharing.grant_implied(drive, actor.user, "organizer")
     tree.save_with_descendants(drive)
     return drive
 

@@ -114,13 +114,20 @@ def transfer_ownership(
     former, file.owner = file.owner, heir.name
     Permission.objects.filter(file=file.key, grantee=heir.name).delete()
     Permission.objects.filter(file=file.key, pending_owner=True).update(pending_owner=False)
-    _put(new_permission(file, Grantee("user", former), "writer", actor.user))
+    grant_implied(file, former, "writer")
     if move_to_root:
         file.parent = root_id(heir.name)
     _save(file)
     if actor.user != heir.name:
         notices.shared(file, actor.user, heir.name, "owner", message)
     return file
+
+
+def grant_implied(file: File, user: str, role: str) -> None:
+    """Give the access that follows from another act."""
+    permission = new_permission(file, Grantee("user", user), role, user)
+    permission.derived = True
+    _put(permission)
 
 
 def new_permission(

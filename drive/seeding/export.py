@@ -90,18 +90,19 @@ class Exporter:
         return [self.file(file) for file in self.items]
 
     def file(self, file: File) -> Json:
-        *earlier, head = self.revisions[file.key] or [None]
+        revisions = self.revisions[file.key]
         lock = file.lock and {name: file.lock[name] for name in ("reason", "owner_only", "by")} | {
             "date": file.lock["at"]
         }
         seed = self.named("drive.file", file.key) | {"name": file.name}
         seed |= {"type": _TYPE_NAMES.get(file.mime_type, file.mime_type)} | (
-            _version(head, file) if head else {}
+            _version(revisions[-1], file) if revisions else {}
         )
         seed |= {} if file.writers_can_share else {"writers_can_share": False}
         return seed | filled(
             parent=self.parent(file),
             owner=file.owner != self.user and file.owner,
+            creator=file.creator != (file.owner or self.user) and file.creator,
             description=file.description,
             created=rfc3339(file.created_at),
             modified=rfc3339(file.modified_at),
@@ -122,7 +123,7 @@ class Exporter:
             downloads=file.download_role != "reader" and _DOWNLOADS[file.download_role],
             locked=lock,
             shared=[self.share(permission) for permission in self.permissions[file.key]],
-            revisions=[_version(revision, file) for revision in earlier if revision],
+            revisions=[_version(revision, file) for revision in revisions[:-1]],
             comments=self.threads(self.comments[file.key]),
             access_requests=[self.request(proposal) for proposal in self.proposals[file.key]],
         )
@@ -151,7 +152,7 @@ class Exporter:
         )
 
     def threads(self, comments: list[Comment]) -> list[Json]:
-        threads = {}
+        threads: dict[str, Json] = {}
         for comment in comments:
             seed = self.named("drive.reply" if comment.thread else "drive.comment", comment.key) | filled(
                 author=comment.author,

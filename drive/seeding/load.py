@@ -94,11 +94,13 @@ class Loader:
         mime_type, owner = bodies.type_of(seed), "" if self.drive else seed.owner or self.user
         if self.drive and seed.owner:
             place["owner"].fault("A file in a shared drive has no owner.")
+        if seed.creator not in (None, self.user, *self.accounts):
+            place["creator"].fault(f"{seed.creator} is not a user of this world.")
         file = File(
             key=seed.id or files.new_file_id(mime_type),
             mime_type=mime_type,
             owner=owner,
-            creator=owner if owner in self.accounts else self.user,
+            creator=seed.creator or (owner if owner in self.accounts else self.user),
             drive=self.drive.key if self.drive else "",
             made_by_app=seed.made_by_app,
         )
@@ -270,8 +272,8 @@ class Loader:
         by_key = {file.key: file for file in made}
         for (revision, _), kept in zip(self.blobs, stored, strict=True):
             revision.content = by_key[revision.file].content = kept
-        records = [*made, *(revision for revision, _ in self.blobs), *self.records]
-        for model in dict.fromkeys(map(type, records)):
+        records: list[Record] = [*made, *(revision for revision, _ in self.blobs), *self.records]
+        for model in dict.fromkeys(type(record) for record in records):
             model.objects.bulk_create(record for record in records if type(record) is model)
 
     def time(self, text: str | None) -> datetime:

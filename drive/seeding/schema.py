@@ -161,6 +161,8 @@ class SeedFile(SeedContent):
     """The id, ref or name of a folder in the same list; or `root`, or `appDataFolder`."""
     owner: Person | None = None
     """For a file that someone else owns, in the world or outside it."""
+    creator: Person | None = None
+    """The user that diffs list the file under. Its owner, if left out."""
     description: str = ""
     created: SeedTime | None = None
     target: str | None = None
