@@ -115,6 +115,11 @@ register_kind(
         _events,
         lambda: _fields("calendar", "Event", *_EVENT_EXTRAS),
         frozenset({"etag", "updated", "sequence", "derived"}),
+        twins=(
+            frozenset({"start", "startsAt", "minutes", "allDay"}),
+            frozenset({"end", "endsAt", "minutes", "allDay"}),
+            frozenset({"attendees", "guests", "response"}),
+        ),
     )
 )
 register_kind(

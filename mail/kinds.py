@@ -61,6 +61,10 @@ def _messages(kind: str, records: list[Message]) -> Iterator[Item]:
         yield Item(message.identity[1], message.user, shape)
 
 
+def _was_sent(message: Json) -> bool:
+    return "SENT" in message["labelIds"]
+
+
 def _labels(labels: list[Label]) -> Iterator[Item]:
     return (Item(label.label_id, label.user, label_resource(label) | {"type": "user"}) for label in labels)
 
@@ -129,7 +133,8 @@ def _register() -> None:
     # A label that is renamed shows that itself.
     moving = frozenset({"historyId", "labels"})
     for name in ("mail.message", "mail.draft"):
-        register_kind(Kind(name, Message, partial(_messages, name), lambda: MESSAGE_FIELDS, moving))
+        describe, twins = partial(_messages, name), (frozenset({"labels", "labelIds"}),)
+        register_kind(Kind(name, Message, describe, lambda: MESSAGE_FIELDS, moving, _was_sent, twins))
     register_kind(
         Kind(
             "mail.label",

@@ -13,11 +13,14 @@ from hypothesis import HealthCheck
 from hypothesis import settings as hypothesis_settings
 
 from tests.support import conformance
+from tests.support.harness import control_api, worlds_command
 from tests.support.proxy import proxying
 from tests.support.server import serving
 from tests.support.tools import require_tool
 from tests.support.worker import working
 from tests.support.world import TestWorld
+from workspace_worlds import Client
+from workspace_worlds.bundled import load_bundled
 from workspace_worlds.celery import app as celery
 from workspace_worlds.launcher import embedded
 from worlds.actions import teams
@@ -120,6 +123,27 @@ def team(database):
 @pytest.fixture
 def outsider(database):
     return teams.create_team(f"outsider-{secrets.token_hex(6)}")
+
+
+@pytest.fixture
+def api(team, server):
+    """Plain HTTP to the control API, with the team's key."""
+    with control_api(server, team) as session:
+        yield session
+
+
+@pytest.fixture(scope="session")
+def bundled(server, proxy):
+    """The Python client, for a team that has the bundled seeds and tasks and may run code."""
+    team = teams.create_team(f"bundled-{secrets.token_hex(6)}", may_run_code=True)
+    load_bundled(team)
+    return Client(server, teams.create_key(team))
+
+
+@pytest.fixture
+def cli(bundled, tmp_path):
+    """`cli("task", "list")` runs the `worlds` command in `tmp_path`, as that team."""
+    return worlds_command(tmp_path, WORLDS_URL=bundled.url, WORLDS_API_KEY=bundled.key)
 
 
 @pytest.fixture

@@ -2,6 +2,7 @@
 
 import os
 import shutil
+from pathlib import Path
 
 import pytest
 
@@ -15,3 +16,11 @@ def require(present, what):
 
 def require_tool(name):
     return require(shutil.which(name), name)
+
+
+def shared_data(name):
+    """Other people's data, which is read where it lies and never copied into the project."""
+    path = Path(__file__).resolve().parents[3] / "shared" / "data" / name
+    if not path.exists():
+        pytest.skip(f"The reference data {name} is not beside this checkout.")
+    return path
