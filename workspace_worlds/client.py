@@ -71,6 +71,7 @@ class Client:
         return World(self, self.request("GET", "worlds", world_id))
 
     def load_seed(self, name: str, *paths: str | Path, **options: Any) -> Json:
+        """`force=True` replaces edits that were made in the admin. `check=True` stores nothing."""
         files = [("files", (Path(path).name, Path(path).read_bytes())) for path in paths]
         return self.request("POST", "seeds", params={"name": name, **options}, files=files)
 

@@ -5,6 +5,7 @@ from typing import Any
 
 import click
 
+force_option = click.option("--force", is_flag=True, help="Replace edits that were made in the admin.")
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 
 

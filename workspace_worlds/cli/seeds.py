@@ -3,7 +3,7 @@ from pathlib import Path
 import click
 import yaml
 
-from workspace_worlds.cli.output import json_option, print_json, print_rows
+from workspace_worlds.cli.output import force_option, json_option, print_json, print_rows
 from workspace_worlds.client import Client
 
 paths_argument = click.argument(
@@ -19,10 +19,11 @@ def seed() -> None:
 @seed.command()
 @paths_argument
 @click.option("--name", help="The first file's name, if left out.")
+@force_option
 @json_option
-def load(paths: tuple[Path, ...], name: str | None, as_json: bool) -> None:
+def load(paths: tuple[Path, ...], name: str | None, force: bool, as_json: bool) -> None:
     """Make one seed, or a new version of it, from these files."""
-    loaded = Client().load_seed(name or paths[0].stem, *paths)
+    loaded = Client().load_seed(name or paths[0].stem, *paths, force=force)
     if as_json:
         print_json(loaded)
     else:

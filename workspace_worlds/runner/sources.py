@@ -47,7 +47,7 @@ def _load_file(client: Client, path: Path, force: bool) -> dict[str, Any]:
     try:
         for seed in (path.parent / f"{front.get('seed')}{suffix}" for suffix in SEED_SUFFIXES):
             if seed.parent == path.parent and seed.is_file():
-                client.load_seed(seed.stem, seed, **{"force": True} if force else {})
+                client.load_seed(seed.stem, seed, force=force)
         return client.load_task(source, _assets(path, front), name=front.get("id") or path.stem, force=force)
     except ServiceError as error:
         raise ServiceError(f"{path}: {error}", error.status) from None

@@ -6,9 +6,10 @@ from django.db import connection, transaction
 from django.db.models import Q
 
 from worlds import clock, content
-from worlds.errors import Missing
+from worlds.errors import Conflict, Missing
 from worlds.models import (
     ClockMode,
+    Draft,
     Layer,
     Origin,
     Seed,
@@ -28,17 +29,30 @@ LARGE_SEED = 2000  # Rows. Past this, stale statistics lead Postgres to plans th
 
 
 @transaction.atomic
-def load_seed(team: Team, name: str, source: dict[str, Any], origin: str = Origin.FILE) -> SeedVersion:
-    """Add a version, unless the latest has this very source. A faulty seed stores nothing."""
+def load_seed(
+    team: Team, name: str, source: dict[str, Any], origin: str = Origin.FILE, *, force: bool = False
+) -> SeedVersion:
+    """Add a version, unless the latest has this very source. A faulty seed stores nothing.
+
+    Edits from the admin, published or not, are replaced only with `force`.
+    """
     require_name(name, "seed")
     document = validate(source)
     seed, _ = Seed.objects.select_for_update(no_key=True).get_or_create(team=team, name=name)
     stored = content.store(json.dumps(source, ensure_ascii=False).encode(), team_id=team.id)
     latest = seed.versions.select_related("source").last()
+    draft = Draft.objects.filter(seed=seed)
+    if force:
+        draft.delete()
     if latest and latest.source.digest == stored.digest:
         return latest
-    if latest and origin == Origin.BUNDLED != latest.origin:
+    edited = draft.exclude(edited_at=None).exists() or (latest and latest.origin == Origin.ADMIN)
+    if latest and origin == Origin.BUNDLED and (edited or latest.origin != origin):
         return latest  # The team has made this name its own.
+    if origin != Origin.ADMIN:
+        if edited and not force:
+            raise Conflict(f"The seed {name!r} was edited in the admin. Use --force to replace those edits.")
+        draft.delete()
     version = SeedVersion.objects.create(
         seed=seed, number=latest.number + 1 if latest else 1, source=stored, now=document.start, origin=origin
     )

@@ -23,6 +23,8 @@ class LoadQuery(Input):
     name: str = ""
     check: bool = False
     """Only look for faults, and store nothing."""
+    force: bool = False
+    """Replace edits that were made in the admin."""
 
 
 class SeedSummary(BaseModel):
@@ -54,7 +56,7 @@ class Seeds(ViewSet):
         if query.check:
             seeds.check_seed(team_of(request), source)
             return Response(status=204)
-        version = seeds.load_seed(team_of(request), query.name, source)
+        version = seeds.load_seed(team_of(request), query.name, source, force=query.force)
         return Response(
             SeedSummary(name=query.name, version=version.number, created_at=version.created_at), 201
         )

@@ -84,6 +84,27 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name="Draft",
+            fields=[
+                (
+                    "seed",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        primary_key=True,
+                        related_name="draft",
+                        serialize=False,
+                        to="worlds.seed",
+                    ),
+                ),
+                (
+                    "edited_at",
+                    models.DateTimeField(
+                        help_text="Null while it says what the latest version says.", null=True
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
             name="SeedVersion",
             fields=[
                 (

@@ -2,7 +2,7 @@ from worlds.models.content import Chunk, Content
 from worlds.models.directory import Account, Group, Ref
 from worlds.models.layers import Call, Layer, Shadow, Step
 from worlds.models.records import Record, layered_models, record_gin_index, record_index, record_models
-from worlds.models.seeds import Origin, Seed, SeedBuild, SeedVersion
+from worlds.models.seeds import Draft, Origin, Seed, SeedBuild, SeedVersion
 from worlds.models.teams import Member, Team, TeamKey
 from worlds.models.timers import Timer
 from worlds.models.worlds import ClockMode, Snapshot, State, World
@@ -13,6 +13,7 @@ __all__ = [
     "Chunk",
     "ClockMode",
     "Content",
+    "Draft",
     "Group",
     "Layer",
     "Member",

@@ -43,6 +43,13 @@ class SeedVersion(models.Model):
         return f"{self.seed.name}@{self.number}"
 
 
+class Draft(models.Model):
+    """The admin's working copy of a seed's latest version. Its entries are the admin's own models."""
+
+    seed = models.OneToOneField(Seed, models.CASCADE, primary_key=True, related_name="draft")
+    edited_at = models.DateTimeField(null=True, help_text="Null while it says what the latest version says.")
+
+
 class SeedBuild(models.Model):
     """A version written out as rows, with its relative dates counted from `anchor`."""
 
