@@ -3,20 +3,18 @@
 import hashlib
 import json
 import re
-import time
 from contextlib import suppress
 from typing import Any
 
-import httpx
 from django.conf import settings
 
+from graders import chat
 from graders.language.checks import HOWS, Outcome
 from graders.language.run import CannotGrade, Run
 from graders.taskfile import TaskFile
 from graders.transcripts import Event
 from worlds.documents import Unreadable, decode_text
 
-PAUSES = (1.0, 2.0, 4.0, 8.0)  # Seconds before each further attempt.
 MAX_TEXT, MAX_ITEMS = 3000, 200
 CRITERION = re.compile(r"^#*\s*Criterion \d+: *(.+?) *(?:\(Weight: *(\d+(?:\.\d+)?) *%\))? *$", re.MULTILINE)
 
@@ -61,7 +59,13 @@ def judge(task: TaskFile, transcript: list[Event], run: Run) -> list[Outcome]:
         {"role": "system", "content": instructions},
         {"role": "user", "content": f"<{fence}>\n{record}\n</{fence}>"},
     ]
-    return _ask(messages, criteria)
+    request = {"model": settings.JUDGE_MODEL, "messages": messages, "temperature": 0}
+    try:
+        return chat.ask(
+            settings.JUDGE_URL, settings.JUDGE_KEY, request, lambda m: _outcomes(m["content"], criteria)
+        )
+    except chat.ModelFailure as failure:
+        raise CannotGrade(f"The judge failed: {failure}.") from None
 
 
 def criteria_of(task: TaskFile) -> dict[str, float]:
@@ -95,28 +99,6 @@ def _shortened(value: Any) -> Any:
             value = [*value[: MAX_ITEMS // 2], f"[{excess} items cut]", *value[-MAX_ITEMS // 2 :]]
         return [_shortened(item) for item in value]
     return {name: _shortened(item) for name, item in value.items()} if isinstance(value, dict) else value
-
-
-def _ask(messages: list[dict[str, str]], criteria: dict[str, float]) -> list[Outcome]:
-    headers = {"Authorization": f"Bearer {settings.JUDGE_KEY}"} if settings.JUDGE_KEY else {}
-    body = {"model": settings.JUDGE_MODEL, "messages": messages, "temperature": 0}
-    for pause in (0, *PAUSES):
-        time.sleep(pause)
-        try:
-            response = httpx.post(
-                f"{settings.JUDGE_URL}/chat/completions", json=body, headers=headers, timeout=300
-            )
-            if response.is_success:
-                return _outcomes(response.json()["choices"][0]["message"]["content"], criteria)
-            # Not the body: some providers repeat part of the key in it.
-            problem = f"it answered {response.status_code}"
-            if response.status_code < 500 and response.status_code not in (408, 429):
-                break
-        except httpx.HTTPError as error:
-            problem = f"it could not be reached ({type(error).__name__})"
-        except (ValueError, LookupError, TypeError, AttributeError) as error:
-            problem = f"its reply was unusable ({type(error).__name__}: {error})"
-    raise CannotGrade(f"The judge failed: {problem}.")
 
 
 def _outcomes(reply: str, criteria: dict[str, float]) -> list[Outcome]:

@@ -30,7 +30,7 @@ class Agent:
     @classmethod
     def from_command(cls, command: tuple[str, ...]) -> "Agent":
         """The agent runs elsewhere, so its program and scripts are named from here first."""
-        if (program := shutil.which(command[0])) is None:
+        if (program := shutil.which(command[0], path=_search_path())) is None:
             raise ServiceError(f"{command[0]!r} is not a program that can be run.")
         scripts = [a for a in command[1:] if Path(a).suffix in SCRIPT_SUFFIXES and os.access(a, os.R_OK)]
         arguments = [str(Path(a).absolute()) if a in scripts else a for a in command[1:]]
@@ -109,19 +109,10 @@ class Player:
             for name, value in os.environ.items()
             if not (name.startswith(SERVICE_VARIABLES) or name in stale or value == self.client.key)
         }
-        path = [
-            wrapper.install(scratch, world),
-            inherited.get("PATH", os.defpath),
-            Path(sys.executable).parent,
-        ]
+        path = os.pathsep.join([str(wrapper.install(scratch, world)), _search_path()])
         own = {name: value for name, value in world.items() if name not in GWS_VARIABLES}
         places = {"WORLD_TRANSCRIPT": scratch / evidence.TRANSCRIPT, "PWD": scratch / "workspace"}
-        return (
-            inherited
-            | own
-            | {"PATH": os.pathsep.join(map(str, path))}
-            | {k: str(v) for k, v in places.items()}
-        )
+        return inherited | own | {"PATH": path} | {k: str(v) for k, v in places.items()}
 
     def _run(
         self, command: list[str], prompt: str, scratch: Path, environment: dict[str, str], deadline: float
@@ -151,6 +142,11 @@ class Player:
             with suppress(ProcessLookupError, PermissionError):
                 os.killpg(agent.pid, signal.SIGKILL)
             agent.wait()
+
+
+def _search_path() -> str:
+    """With our own environment last, so that `worlds` and `python` are found without activating it."""
+    return os.pathsep.join([os.environ.get("PATH", os.defpath), str(Path(sys.executable).parent)])
 
 
 def _lay_out(workspace: Path, files: dict[str, str]) -> None:

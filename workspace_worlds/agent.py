@@ -1,0 +1,143 @@
+"""A small tool-calling agent, so that a model key is enough for a first score."""
+
+import json
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import anyio.to_thread
+import httpx2
+from mcp import Client, MCPError
+from mcp.client.streamable_http import streamable_http_client
+
+from graders import chat
+
+Json = dict[str, Any]
+
+MAX_RESULT = 30_000  # Characters of a tool's result that the model is shown.
+INSTRUCTIONS = """\
+You work in a Google Workspace account through tools. It is {now}. Nobody can answer questions, so do the \
+task to its end, and then reply with your answer or with what you did."""
+
+
+@dataclass(frozen=True)
+class Model:
+    name: str
+    url: str
+    key: str
+
+
+@dataclass(frozen=True)
+class Tool:
+    description: str
+    schema: Json
+    run: Callable[..., Awaitable[str]]
+
+
+async def work(model: Model, world: dict[str, str], messages: list[Json], max_steps: int) -> str:
+    """Carry `messages` on in place, until the model answers without calling a tool."""
+    headers = {"Authorization": f"Bearer {world['WORLD_TOKEN']}"}
+    async with (
+        httpx2.AsyncClient(base_url=world["WORLD_API_URL"], headers=headers, timeout=120) as http,
+        Client(streamable_http_client(world["WORLD_MCP_URL"], http_client=http)) as server,
+    ):
+        tools = await _served_tools(server) | _own_tools(http)
+        for _ in range(max_steps):
+            reply = await anyio.to_thread.run_sync(_next_message, model, messages, tools)
+            messages.append(reply)
+            if "tool_calls" not in reply:
+                return str(reply["content"] or "")
+            for call in reply["tool_calls"]:
+                result = await _result_of(call["function"], tools)
+                shown = result if len(result) <= MAX_RESULT else f"{result[:MAX_RESULT]} [cut]"
+                messages.append({"role": "tool", "tool_call_id": call["id"], "content": shown})
+    return f"Stopped after {max_steps} steps."
+
+
+def opening(now: str) -> list[Json]:
+    return [{"role": "system", "content": INSTRUCTIONS.format(now=now)}]
+
+
+def _next_message(model: Model, messages: list[Json], tools: dict[str, Tool]) -> Json:
+    def read(message: Json) -> Json:
+        calls = [
+            {"id": call["id"], "type": "function", "function": dict(call["function"])}
+            for call in message.get("tool_calls") or ()
+        ]
+        return {"role": "assistant", "content": message.get("content")} | (
+            {"tool_calls": calls} if calls else {}
+        )
+
+    offered = [
+        {"type": "function", "function": {"name": name, "description": t.description, "parameters": t.schema}}
+        for name, t in tools.items()
+    ]
+    return chat.ask(model.url, model.key, {"model": model.name, "messages": messages, "tools": offered}, read)
+
+
+async def _result_of(call: Json, tools: dict[str, Tool]) -> str:
+    """A mistake of the model's is something for it to read, and no end of the run."""
+    try:
+        return await tools[call["name"]].run(**json.loads(call.get("arguments") or "{}"))
+    except (LookupError, TypeError, ValueError, OSError, MCPError, httpx2.InvalidURL) as error:
+        return f"{type(error).__name__}: {error}"
+
+
+async def _served_tools(server: Client) -> dict[str, Tool]:
+    def runner(tool_name: str) -> Callable[..., Awaitable[str]]:
+        async def run(**arguments: Any) -> str:
+            result = await server.call_tool(tool_name, arguments)
+            return "\n".join(item.text for item in result.content if item.type == "text")
+
+        return run
+
+    listed = await server.list_tools()
+    return {t.name: Tool(t.description or "", t.input_schema, runner(t.name)) for t in listed.tools}
+
+
+def _own_tools(http: httpx2.AsyncClient) -> dict[str, Tool]:
+    async def google_api(method: str, path: str, params: Json | None = None, body: Any = None) -> str:
+        if not path.startswith("/") or path.startswith("//"):
+            raise ValueError("Give a path such as /drive/v3/files, with no host.")
+        response = await http.request(method, path, params=params or None, json=body)
+        return f"{response.status_code} {response.text}"
+
+    async def read_file(path: str) -> str:
+        file = _inside_workspace(path)
+        names = sorted(child.name for child in file.iterdir()) if file.is_dir() else None
+        return file.read_text("utf-8", "replace") if names is None else "\n".join(names)
+
+    async def write_file(path: str, text: str) -> str:
+        (file := _inside_workspace(path)).parent.mkdir(parents=True, exist_ok=True)
+        file.write_text(text, "utf-8")
+        return f"Wrote {path}."
+
+    return {
+        "google_api": Tool(
+            "Call Google's REST API for Drive, Tasks, People, Gmail or Calendar, as in GET /drive/v3/files.",
+            _schema(["method", "path"], method="string", path="string", params="object", body="object"),
+            google_api,
+        ),
+        "read_file": Tool(
+            "Read a text file of your workspace, or list a folder.",
+            _schema(["path"], path="string"),
+            read_file,
+        ),
+        "write_file": Tool(
+            "Write a text file in your workspace.",
+            _schema(["path", "text"], path="string", text="string"),
+            write_file,
+        ),
+    }
+
+
+def _schema(required: list[str], **types: str) -> Json:
+    properties = {name: {"type": kind} for name, kind in types.items()}
+    return {"type": "object", "properties": properties, "required": required}
+
+
+def _inside_workspace(path: str) -> Path:
+    if not (file := Path(path).resolve()).is_relative_to(Path.cwd().resolve()):
+        raise ValueError(f"{path} is outside the workspace.")
+    return file

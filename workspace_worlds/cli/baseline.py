@@ -1,0 +1,47 @@
+"""`worlds agent`: the agent that comes with the service."""
+
+import json
+import os
+import sys
+from pathlib import Path
+
+import click
+
+WORLD_VARIABLES = ("WORLD_TOKEN", "WORLD_API_URL", "WORLD_MCP_URL", "WORLD_NOW")
+
+
+@click.command()
+@click.argument("prompt", required=False, envvar="WORLD_PROMPT")
+@click.option("--model", required=True, envvar="OPENAI_MODEL")
+@click.option("--base-url", default="https://api.openai.com/v1", envvar="OPENAI_BASE_URL", show_default=True)
+@click.option("--max-steps", default=40, type=click.IntRange(1), show_default=True)
+def agent(prompt: str | None, model: str, base_url: str, max_steps: int) -> None:
+    """Let a model work in this shell's world, with the key in OPENAI_API_KEY.
+
+    Use it as: worlds run TASK -- worlds agent --model NAME
+    """
+    import anyio
+
+    from graders.chat import ModelFailure
+    from workspace_worlds.agent import Model, opening, work
+
+    if not all(name in os.environ for name in WORLD_VARIABLES):
+        raise click.UsageError('There is no world here. Use `worlds run`, or: eval "$(worlds new SEED)"')
+    world = {name: os.environ[name] for name in WORLD_VARIABLES}
+    transcript = Path(os.environ.get("WORLD_TRANSCRIPT", os.devnull))
+    # A task of several sessions starts the agent again for each, and the conversation goes on.
+    messages = json.loads(transcript.read_text()) if transcript.is_file() else opening(world["WORLD_NOW"])
+    messages.append({"role": "user", "content": prompt or sys.stdin.read()})
+    chosen = Model(model, base_url, os.environ.get("OPENAI_API_KEY", ""))
+    try:
+        click.echo(anyio.run(work, chosen, world, messages, max_steps))
+    except* ModelFailure as group:
+        failure: BaseException = group
+        while isinstance(failure, BaseExceptionGroup):
+            failure = failure.exceptions[0]
+        sys.exit(f"Error: The model failed: {failure}.")
+    finally:
+        transcript.write_text(json.dumps(messages))
+
+
+COMMANDS = [agent]
