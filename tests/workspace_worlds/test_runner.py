@@ -60,7 +60,7 @@ def test_the_twelve_tasks_score_the_same_eight_at_once_as_one_at_a_time(cli, bun
     alone, together = outcomes(), outcomes("--repeat", 5, "--parallel", 8)
 
     for task in alone:
-        bundled.request("DELETE", "tasks", task)
+        bundled.request("DELETE", "tasks", task.partition("@")[0])
     assert len(alone) == 12
     assert together == {task: runs * 5 for task, runs in alone.items()}
 
