@@ -3,7 +3,7 @@
 from enum import StrEnum
 from typing import Annotated, Self
 
-from pydantic import BaseModel, ConfigDict, Field, model_validator
+from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_validator
 
 MAX_TEXT = 10_000
 
@@ -114,3 +114,11 @@ class State(Model):
     decisions: dict[str, Decisions]
     done: bool
     final_score: float | None
+
+
+def faults_in(error: ValidationError) -> str:
+    """On one line, and without the input, which may be long."""
+    return " ".join(
+        "".join(f"{place}: " for place in fault["loc"]) + f"{fault['msg'].removeprefix('Value error, ')}."
+        for fault in error.errors()
+    )

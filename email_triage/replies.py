@@ -22,7 +22,9 @@ NUMBERS = {word: n for n, word in enumerate(_SMALL.split(), 1)}
 NUMBERS |= {word: n * 10 for n, word in enumerate(_TENS.split(), 2)}
 SPELLED = re.compile(rf"\b(?:({'|'.join(_TENS.split())})[ -](?=\w))?({'|'.join(NUMBERS)})\b")
 
-QUOTATION = re.compile(r"^(?:-{2,} ?(?:original|forwarded) message.*|>[^\n]*)", re.MULTILINE | re.DOTALL)
+QUOTATION = re.compile(
+    r"^(?:-{2,} ?(?:original|forwarded) message.*|>[^\n]*|on [^\n]* wrote:\r?$)", re.MULTILINE | re.DOTALL
+)
 SENTENCE_END = re.compile(r"(?<=[.?!])\s+|\n")
 WORD = re.compile(r"[\w']+")
 QUANTITY = re.compile(

@@ -2,6 +2,10 @@
 
 from starlette.applications import Starlette
 from starlette.responses import JSONResponse
-from starlette.routing import Route
+from starlette.routing import Mount, Route
 
-application = Starlette(routes=[Route("/healthz", lambda request: JSONResponse({"status": "ok"}))])
+from email_triage.server import application as openenv
+
+application = Starlette(
+    routes=[Route("/healthz", lambda request: JSONResponse({"status": "ok"})), Mount("/openenv", openenv)]
+)

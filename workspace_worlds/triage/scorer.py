@@ -1,0 +1,76 @@
+"""`scorer: email_triage`, which reads the decisions from a mailbox and hands them to the game's grader."""
+
+from email.utils import parseaddr
+from functools import partial
+from typing import Any
+
+from pydantic import ValidationError
+
+from email_triage.graders import Grade, credits, grade
+from email_triage.inboxes import Inbox, build_inbox
+from email_triage.models import Decisions, Model, faults_in
+from email_triage.scenarios import Split
+from email_triage.tasks import OWNER_ADDRESS, TASKS
+from graders.language.run import CannotGrade, Run
+from graders.language.spot import Spot
+from graders.language.verdicts import Accounted, Clause, Verdict
+from workspace_worlds.triage.mailbox import read_decisions
+from worlds.diff import Shape, shapes_in
+from worlds.kinds import KINDS
+
+MESSAGE = "mail.message"
+
+
+class Options(Model):
+    task: str
+    seed: int | None = None
+    split: Split = "train"
+
+
+def triage_clause(source: Any, spot: Spot) -> Clause:
+    try:
+        options = Options.model_validate(spot.mapping(source))
+    except ValidationError as error:
+        spot.fault(faults_in(error))
+    else:
+        if spot["task"].known(options.task, TASKS, "triage task"):
+            inbox = build_inbox(options.task, options.seed, options.split)
+            for id in inbox.mails:
+                spot.ref(id, MESSAGE)
+            return partial(_judge, inbox)
+    return lambda run, against: Verdict(0, "")  # A task with faults is never stored.
+
+
+def _judge(inbox: Inbox, run: Run, against: bool) -> Verdict:
+    before, after = shapes_in(run.baseline, KINDS[MESSAGE]), run.everything(MESSAGE)
+    # As each was sent, so that deleting a reply does not take it back.
+    sent = [c["after"] for c in run.changes_on_the_way("added", MESSAGE) if "SENT" in c["after"]["labels"]]
+    decisions: dict[str, Decisions] = {}
+    accounted: Accounted = []
+    for mail in inbox.messages:
+        identity = OWNER_ADDRESS, run.ref(mail.id).object_id
+        if identity not in before or before[identity]["text"].split() != mail.body.split():
+            raise CannotGrade(
+                f"The seed's mail {mail.id} is not the one that this triage task has answers for."
+            )
+        labels = after[identity]["labels"] if identity in after else []
+        replies = [shape for shape in sent if _recipients(shape) == {parseaddr(mail.sender)[1]}]
+        decisions[mail.id] = read_decisions(labels, replies[0]["text"] if replies else None)
+        accounted += [(("added", MESSAGE, OWNER_ADDRESS, shape["id"]), None) for shape in replies]
+        if "TRASH" not in labels:
+            accounted.append((("changed", MESSAGE, *identity), {"labels"}))
+    graded = grade(inbox, decisions)
+    return Verdict(graded.score, _evidence(inbox, decisions, graded), accounted)
+
+
+def _recipients(sent: Shape) -> set[str]:
+    return set(sent["recipients"]) - {OWNER_ADDRESS}
+
+
+def _evidence(inbox: Inbox, decisions: dict[str, Decisions], graded: Grade) -> str:
+    sentences = []
+    for kind in inbox.task.weights:
+        part, earned = graded.parts[kind], credits(kind, decisions, inbox)
+        short = [f"“{inbox.mails[id].message.subject}”" for id, credit in earned.items() if credit < 1]
+        sentences.append(f"{kind.capitalize()}: {part:.2f}{', short on ' * bool(short)}{', '.join(short)}.")
+    return " ".join(sentences)
