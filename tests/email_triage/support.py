@@ -27,4 +27,7 @@ def talking(url):
 def score_over_websocket(url, actions, **reset):
     with talking(url) as ask:
         ask("reset", reset)
-        return [ask("step", action) for action in actions][-1][1]["metadata"]["final_score"]
+        for action in actions:
+            if (result := ask("step", action)[1])["done"]:
+                break
+        return result["metadata"]["final_score"]

@@ -55,7 +55,7 @@ def test_the_folder_is_valid(run):
 
 
 def test_the_service_is_valid(run, mounted):
-    report = json.loads(run("openenv", "validate", "--url", mounted))
+    report = json.loads(run("openenv", "validate", "--url", mounted, "--json"))
 
     assert [check["passed"] for check in report["criteria"]] == [True] * 6
 
