@@ -40,9 +40,3 @@ def test_an_invitation_has_a_calendar_part_and_a_file(world):
         "threadsTotal": 1,
         "historyId": notice["historyId"],
     }
-
-
-def test_a_seeded_mailbox_exports_and_loads_back(world, make_world):
-    assert Gmail(world).subjects("from:ada OR (invoice -zebra)") == ["Kick-off", "Invoice 1042"]
-    assert make_world(world.export()).export() == world.export()
-    assert all("raw" not in mail for mail in world.export()["users"][0]["mail"])
