@@ -9,7 +9,17 @@ from mail.address_book import member_addresses
 from mail.api.gmail.resources import address_resource, label_resource, message_resource
 from mail.letters import leaves
 from mail.mailbox import label_key, label_names
-from mail.models import Contact, ContactGroup, Filter, Label, Letter, Message, Setting, SettingsAddress
+from mail.models import (
+    Contact,
+    ContactGroup,
+    Filter,
+    Label,
+    Letter,
+    Message,
+    Setting,
+    SettingsAddress,
+    Template,
+)
 from mail.system_labels import SENT
 from worlds.kinds import Fields, Item, Kind, register_kind
 from worlds.times import rfc3339
@@ -78,6 +88,13 @@ def _filters(filters: list[Filter]) -> Iterator[Item]:
         }
         yield Item(
             rule.key, rule.user, {"id": rule.key, "criteria": rule.criteria, "action": rule.action, **by_name}
+        )
+
+
+def _templates(templates: list[Template]) -> Iterator[Item]:
+    for one in templates:
+        yield Item(
+            one.key, one.user, {"name": one.name, "subject": one.subject, "text": one.body, "html": one.html}
         )
 
 
@@ -170,6 +187,7 @@ def _register() -> None:
         register_kind(
             Kind(name, SettingsAddress, partial(_addresses, role), partial(fields_of, "gmail", schema))
         )
+    register_kind(Kind("mail.template", Template, _templates, lambda: _plain("name subject text html")))
     register_kind(Kind("mail.contact", Contact, _contacts, _contact_fields))
     group_fields = {
         **_plain("resourceName name email members memberResourceNames"),

@@ -6,6 +6,8 @@ from mail.errors import not_found
 from mail.models import Label, Letter, Mailbox, Message
 from worlds.models.records import RecordQuerySet
 
+DEFAULT_MAILBOX = "default"  # The first user's `Mailbox.alias`, unless their seed gives another.
+
 _WITHOUT_SEARCH_WORDS = [
     *(field.name for field in Message._meta.fields),
     *(f"letter__{field.name}" for field in Letter._meta.fields if field.name not in ("prose", "words")),

@@ -46,9 +46,10 @@ def add_message(
         label_ids=in_order(label_ids),
         date=date or now,
         send_at=send_at,
+        written_send_at=send_at.isoformat() if send_at else "",
         derived=derived,
         number=replacing.number if replacing else _take_number(user),
-        written_date=(date if date and not send_at else now).isoformat(),
+        written_date=(date or now).isoformat(),
     )
     if DRAFT in message.label_ids:
         message.draft_id = (replacing and replacing.draft_id) or ids.new_draft_id()
@@ -122,7 +123,7 @@ def relabel(user: str, messages: Sequence[Message], add: Collection[str], remove
             unschedule(message)
     history.record(user, changes)
     changed = {change.message.key: change.message for change in changes}
-    Message.objects.bulk_update(changed.values(), ["label_ids", "history_id", "send_at"])
+    Message.objects.bulk_update(changed.values(), ["label_ids", "history_id", "send_at", "written_send_at"])
 
 
 def labels_after(label_ids: Iterable[str], add: Collection[str], remove: Collection[str]) -> list[str]:
@@ -143,7 +144,7 @@ def unschedule(message: Message) -> None:
     """The caller saves the message."""
     if message.send_at:
         timers.cancel(timer_key(message))
-        message.send_at = None
+        message.send_at, message.written_send_at = None, ""
 
 
 def timer_key(message: Message) -> str:

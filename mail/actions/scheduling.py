@@ -1,16 +1,18 @@
 """Mail that waits for its time. As in Gmail it has no label until then, and `in:scheduled` finds it."""
 
-from datetime import datetime
+from datetime import datetime, timedelta
 from typing import Any
 
 from mail.actions import sending
 from mail.actions.messages import add_message, relabel, timer_key
 from mail.errors import not_found
+from mail.folders import SCHEDULED
 from mail.mailbox import access_message
 from mail.models import Letter, Message
 from mail.system_labels import DRAFT, INBOX, SENT, UNREAD
 from worlds import timers
 from worlds.models.records import RecordQuerySet
+from worlds.scope import current_world
 
 HANDLER = "mail.send_scheduled"
 
@@ -18,9 +20,8 @@ HANDLER = "mail.send_scheduled"
 def schedule_message(
     user: str, letter: Letter, send_at: datetime, *, thread_id: str | None = None
 ) -> Message:
-    """A time that has passed sends it at the end of the current write."""
     sending.require_recipients(letter)
-    message = add_message(user, letter, [], thread_id=thread_id, date=send_at, send_at=send_at)
+    message = add_message(user, letter, [], thread_id=thread_id, send_at=send_at)
     set_timer(message, send_at)
     return message
 
@@ -38,14 +39,22 @@ def cancel_send(message: Message) -> Message:
 
 
 def set_timer(message: Message, send_at: datetime) -> None:
-    timers.schedule(HANDLER, send_at, {"user": message.user, "id": message.key}, key=timer_key(message))
+    """Mail whose time has passed goes as soon as the clock moves."""
+    due_at = max(send_at, current_world().now + timedelta(milliseconds=1))
+    timers.schedule(HANDLER, due_at, {"user": message.user, "id": message.key}, key=timer_key(message))
 
 
 @timers.timer_handler(HANDLER)
 def _send(payload: dict[str, Any]) -> None:
     message = access_message(payload["user"], payload["id"])
     users, unknown = sending.route(message.user, message.letter.recipients)
-    message.send_at, message.written_date = None, message.date.isoformat()
+    message.send_at, message.written_send_at, message.date = None, "", current_world().now
+    message.written_date = message.date.isoformat()
     message.save()
-    relabel(message.user, [message], [SENT, INBOX, UNREAD] if message.user in users else [SENT], [])
-    sending.dispatch(message, users, unknown)
+    # The mail tools know a message in one folder only, so theirs needs a second one for the inbox.
+    apart = message.folder == SCHEDULED
+    to_self = message.user in users
+    relabel(message.user, [message], [SENT, INBOX, UNREAD] if to_self and not apart else [SENT], [])
+    sending.dispatch(
+        message, [*users, *(sending.copy_to_inbox(message) if to_self and apart else [])], unknown
+    )

@@ -35,20 +35,33 @@ def send_message(
 
 
 def post(
-    user: str, letter: Letter, *, thread_id: str | None = None, replacing: Message | None = None
+    user: str,
+    letter: Letter,
+    *,
+    thread_id: str | None = None,
+    replacing: Message | None = None,
+    copy_apart: bool = False,
 ) -> Message:
-    """Send a letter exactly as it is. Mail to oneself is one message, both sent and received."""
+    """Send a letter exactly as it is. Mail to oneself is one message, or two with `copy_apart`."""
     require_recipients(letter)
     users, unknown = route(user, letter.recipients)
-    forwards: list[str] = []
-    if user in users:
+    if user in users and not copy_apart:
         message, forwards = delivery.receive(
             user, letter, [UNREAD, SENT, INBOX], thread_id=thread_id, derived=False, replacing=replacing
         )
+        users += delivery.users_among(forwards)
     else:
         message = add_message(user, letter, [SENT], thread_id=thread_id, replacing=replacing)
-    dispatch(message, [*users, *delivery.users_among(forwards)], unknown)
+        users += copy_to_inbox(message) if user in users else []
+    dispatch(message, users, unknown)
     return message
+
+
+def copy_to_inbox(sent: Message) -> list[str]:
+    """Deliver a sent mail to its own sender. Gives the users that they forward it to."""
+    letter = store_letter(headers.rewrite(content.read(sent.content_id), drop=["Bcc"]))
+    _, forwards = delivery.receive(sent.user, letter, [UNREAD, INBOX], thread_id=sent.thread_id)
+    return delivery.users_among(forwards)
 
 
 def dispatch(sent: Message, users: list[str], unknown: list[str]) -> None:

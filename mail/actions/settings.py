@@ -9,7 +9,7 @@ from google_api.discovery import Json
 from mail import preferences
 from mail.actions.messages import require_labels
 from mail.errors import failed_precondition, invalid
-from mail.models import Filter, Setting, VacationReply
+from mail.models import Filter, Setting, Template, VacationReply
 from mail.preferences import DEFAULTS, Role
 from mail.search.tree import EVERYTHING
 from mail.system_labels import INBOX, SET_BY_GMAIL, SPAM, SYSTEM_LABELS, UNREAD
@@ -59,6 +59,20 @@ def create_filter(user: str, criteria: Json, action: Json, *, key: str | None = 
 
 def delete_filter(rule: Filter) -> None:
     rule.delete()
+
+
+def save_template(user: str, name: str, subject: str, body: str, html: str | None) -> Template:
+    """It replaces the user's template of that name."""
+    template = Template.objects.filter(user=user, name=name).first() or Template(
+        key=ids.derived_id(f"{user} {name}", 16, ids.HEX), user=user, name=name
+    )
+    template.subject, template.body, template.html = subject, body, html or None
+    template.save()
+    return template
+
+
+def delete_template(template: Template) -> None:
+    template.delete()
 
 
 def drop_from_filters(user: str, gone: str) -> None:

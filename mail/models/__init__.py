@@ -1,6 +1,6 @@
 from mail.models.contacts import Contact, ContactChange, ContactGroup
 from mail.models.messages import HistoryEntry, Label, Letter, Mailbox, Message
-from mail.models.settings import Filter, Setting, SettingsAddress, VacationReply
+from mail.models.settings import Filter, Setting, SettingsAddress, Template, VacationReply
 
 __all__ = [
     "Contact",
@@ -14,5 +14,6 @@ __all__ = [
     "Message",
     "Setting",
     "SettingsAddress",
+    "Template",
     "VacationReply",
 ]

@@ -45,6 +45,7 @@ class Mailbox(Record):
     history_id = models.BigIntegerField(default=FIRST_HISTORY_ID)
     next_number = models.BigIntegerField(default=1)
     next_label = models.BigIntegerField(default=1)
+    alias = models.TextField(blank=True, help_text="Its id in the mail tools. They skip one that has none.")
 
 
 class Message(Record):
@@ -68,6 +69,7 @@ class Message(Record):
     folder = models.TextField(blank=True, help_text="Its folder there, where the labels leave that open.")
     tags = ArrayField(models.TextField(), default=list, help_text="Its labels there, as they were written.")
     written_date = models.TextField(help_text="ISO 8601, with the offset that it was written with, or none.")
+    written_send_at = models.TextField(blank=True, help_text="`send_at` in the same form.")
 
     class Meta(Record.Meta):
         indexes = [
@@ -98,7 +100,7 @@ class Label(Record):
     label_list_visibility = models.TextField(default="labelShow")
     message_list_visibility = models.TextField(default="show")
     color = models.JSONField(null=True)
-    is_folder = models.BooleanField(default=False, help_text="Folder-based mail tools list it as a folder.")
+    is_folder = models.BooleanField(default=True, help_text="Folder-based mail tools list it as a folder.")
 
     class Meta(Record.Meta):
         indexes = [record_index("user", name="label_user")]

@@ -19,6 +19,19 @@ class Filter(Record):
         indexes = [record_index("user", name="filter_user")]
 
 
+class Template(Record):
+    """A mail with `{{placeholders}}`, which the mail tools fill in."""
+
+    user = models.TextField(db_collation="C")
+    name = models.TextField()
+    subject = models.TextField(blank=True)
+    body = models.TextField(blank=True)
+    html = models.TextField(null=True)
+
+    class Meta(Record.Meta):
+        indexes = [record_index("user", name="template_user")]
+
+
 class SettingsAddress(Record):
     """An address that a mailbox may send as, forward to or be opened by."""
 

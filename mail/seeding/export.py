@@ -13,10 +13,10 @@ from mail.mime.parsing import Part
 from mail.models import Letter, Message
 from mail.seeding.format import OWN_HEADERS, SeedMail
 from mail.seeding.shared import filled
+from mail.system_labels import SYSTEM_LABELS
 from worlds import content
 from worlds.models import Account
 from worlds.seeding import local_time, refs_of
-from worlds.times import rfc3339
 
 BATCH = 500
 
@@ -25,19 +25,24 @@ def export_mail(account: Account) -> list[Json]:
     user = account.key
     names, refs = label_names([user]), refs_of("mail.message", user) | refs_of("mail.draft", user)
     # A label that is named like another's id can be told from it only by its own.
-    names = {key: name for key, name in names.items() if label_key(user, name) not in names}
+    names = {
+        key: name
+        for key, name in names.items()
+        if label_key(user, name) not in names and name not in SYSTEM_LABELS
+    }
     exported = []
     for message in with_letters(Message.objects.filter(user=user)).iterator(BATCH):
-        raw, written = content.read(message.content_id), local_time(message.written_date, account.zone)
+        raw = content.read(message.content_id)
+        written = local_time(message.written_send_at or message.written_date, account.zone)
         exported.append(
             filled(ref=refs.get(message.identity[1]), id=message.key, thread=message.thread_id)
-            | (_plainly(raw, message.letter, message.send_at or written) or {"raw": _base64(raw)})
+            | (_plainly(raw, message.letter, written) or {"raw": _base64(raw)})
             | {
                 "date": message.written_date,
                 "labels": [names.get(label_key(user, label), label) for label in message.label_ids],
             }
             | filled(
-                send_at=message.send_at and rfc3339(message.send_at),
+                send_at=message.written_send_at,
                 draft_id=message.draft_id,
                 derived=message.derived,
                 inserted=message.inserted,

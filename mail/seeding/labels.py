@@ -4,7 +4,7 @@ from pydantic import Field, model_validator
 
 from google_api.discovery import Json
 from mail.actions.labels import MAX_NAME, checked_color
-from mail.mailbox import access_mailbox, label_key
+from mail.mailbox import DEFAULT_MAILBOX, access_mailbox, label_key
 from mail.models import Label, Mailbox, Setting, SettingsAddress
 from mail.preferences import BLANK_SEND_AS, Role
 from mail.seeding.shared import filled
@@ -23,8 +23,8 @@ class SeedLabel(SeedModel):
     message_list_visibility: Literal["show", "hide"] = "show"
     color: dict[str, str] | None = None
     """`textColor` and `backgroundColor`, from Gmail's palette."""
-    folder: bool = False
-    """Folder-based mail tools list it as a folder."""
+    folder: bool = True
+    """The mail tools list it as a folder."""
 
     @model_validator(mode="before")
     @classmethod
@@ -72,7 +72,24 @@ def load(account: Account, seeds: list[SeedLabel], place: Place) -> None:
     numbers = [
         int(digits) for seed in seeds if seed.id and (digits := seed.id[6:]).isdecimal() and len(digits) < 10
     ]
-    Mailbox.objects.create(key=user, next_label=max(numbers, default=0) + 1)
+    mailbox = Mailbox.objects.find(user) or _new_mailbox(account)
+    mailbox.next_label = max(numbers, default=0) + 1
+    mailbox.save()
+    labels = Labels(user)
+    for index, seed in enumerate(seeds):
+        if seed.name in labels.ids or (seed.name in SYSTEM_LABELS and not seed.id):
+            place[index]["name"].fault(f"There is already a label {seed.name!r}.")
+            continue
+        with place[index].attempt():
+            place[index].name(seed.ref, "mail.label", labels.add(seed).label_id, user)
+
+
+def usual_alias(user: str) -> str:
+    return DEFAULT_MAILBOX if Account.objects.values_list("key", flat=True).first() == user else user
+
+
+def _new_mailbox(account: Account) -> Mailbox:
+    user = account.key
     Setting.objects.create(key=user, values={})
     SettingsAddress.objects.create(
         key=SettingsAddress.key_for(user, Role.SEND_AS, user),
@@ -81,13 +98,7 @@ def load(account: Account, seeds: list[SeedLabel], place: Place) -> None:
         address=account.email,
         details=BLANK_SEND_AS | {"isDefault": True},
     )
-    labels = Labels(user)
-    for index, seed in enumerate(seeds):
-        if seed.name in labels.ids or seed.name in SYSTEM_LABELS:
-            place[index]["name"].fault(f"There is already a label {seed.name!r}.")
-            continue
-        with place[index].attempt():
-            place[index].name(seed.ref, "mail.label", labels.add(seed).label_id, user)
+    return Mailbox(key=user, alias=usual_alias(user))
 
 
 def export(account: Account) -> list[Json]:
@@ -100,7 +111,7 @@ def export(account: Account) -> list[Json]:
             label_list_visibility=label.label_list_visibility != "labelShow" and label.label_list_visibility,
             message_list_visibility=label.message_list_visibility != "show" and label.message_list_visibility,
             color=label.color,
-            folder=label.is_folder,
         )
+        | ({} if label.is_folder else {"folder": False})
         for label in Label.objects.filter(user=account.key)
     ]

@@ -172,7 +172,7 @@ def _build(account: Account, entry: _Entry, number: str, labels: Labels) -> tupl
         thread_id=entry.thread_id,
         fingerprint=fingerprint(entry.message_id),
         label_ids=label_ids,
-        date=entry.send_at or entry.date,
+        date=entry.date,
         draft_id=(seed.draft_id or ids.new_draft_id()) if DRAFT in label_ids else None,
         send_at=entry.send_at,
         derived=seed.derived,
@@ -180,12 +180,15 @@ def _build(account: Account, entry: _Entry, number: str, labels: Labels) -> tupl
         number=number,
         folder=seed.folder,
         tags=seed.tags,
-        written_date=(
-            entry.date.replace(tzinfo=None) if _ZONELESS.fullmatch(seed.date) else entry.date
-        ).isoformat(),
+        written_date=_as_written(entry.date, seed.date),
+        written_send_at=_as_written(entry.send_at, seed.send_at or "") if entry.send_at else "",
     )
     entry.place.name(seed.ref, *message.identity, account.key)
     return raw, letter, message
+
+
+def _as_written(moment: datetime, text: str) -> str:
+    return (moment.replace(tzinfo=None) if _ZONELESS.fullmatch(text) else moment).isoformat()
 
 
 def _write(batch: list[tuple[bytes, Letter, Message]], place: Place) -> None:

@@ -7,12 +7,12 @@ from google_api.discovery import Json
 from google_api.schemas import conform
 from mail import ids, preferences
 from mail.actions import addresses
-from mail.actions.settings import change_setting, create_filter
+from mail.actions.settings import change_setting, create_filter, save_template
 from mail.api.gmail.requests import without_nulls
 from mail.mailbox import access_mailbox
-from mail.models import Filter, Message, SettingsAddress
+from mail.models import Filter, Mailbox, Message, SettingsAddress, Template
 from mail.preferences import BLANK_SEND_AS, DEFAULTS, SCHEMAS, Role
-from mail.seeding.labels import Labels
+from mail.seeding.labels import Labels, usual_alias
 from mail.seeding.messages import highest_number
 from mail.seeding.shared import filled
 from worlds.models import Account
@@ -61,6 +61,13 @@ class SeedSendAs(SeedAddress):
     treat_as_alias: bool = False
 
 
+class SeedTemplate(SeedModel):
+    name: Annotated[str, Field(min_length=1, max_length=200)]
+    subject: str = ""
+    body: str = ""
+    html: str | None = None
+
+
 class SeedSettings(SeedModel):
     vacation: dict[str, Any] = {}
     """Gmail's VacationSettings. `startTime` and `endTime` may be written as any time in a seed."""
@@ -73,6 +80,10 @@ class SeedSettings(SeedModel):
     """Aliases. Name the user's own address to give it a signature."""
     forwarding_addresses: list[SeedAddress] = []
     delegates: Annotated[list[Address], one_or_many()] = []
+    templates: list[SeedTemplate] = []
+    """Mails with `{{placeholders}}`, for the mail tools."""
+    mailbox_id: str | None = None
+    """The id in the mail tools: `default` for the first user, else the address. `""` hides it from them."""
     next_number: Annotated[int, Field(ge=1, lt=2**62)] | None = None
     """The `number` of the next new message."""
 
@@ -93,6 +104,12 @@ def load(account: Account, seed: SeedSettings, place: Place) -> None:
             }
             created = create_filter(user, _conformed("FilterCriteria", rule.criteria), action, key=rule.id)
             place["filters"][index].name(rule.ref, "mail.filter", created.key, user)
+    for template in seed.templates:
+        save_template(user, template.name, template.subject, template.body, template.html)
+    if seed.mailbox_id is not None:
+        if seed.mailbox_id and Mailbox.objects.filter(alias=seed.mailbox_id).exclude(key=user).exists():
+            place["mailbox_id"].fault(f"Another user's mailbox has the id {seed.mailbox_id!r}.")
+        Mailbox.objects.filter(key=user).update(alias=seed.mailbox_id)
     if seed.next_number:
         mailbox = access_mailbox(user)
         if seed.next_number < mailbox.next_number:
@@ -106,6 +123,7 @@ def load(account: Account, seed: SeedSettings, place: Place) -> None:
 def export(account: Account) -> Json:
     user = account.key
     settings, refs = preferences.settings_of(user), refs_of("mail.filter", user)
+    mailbox = access_mailbox(user)
     usual_number = highest_number(Message.objects.filter(user=user).values_list("number", flat=True)) + 1
     aliases = [
         _address(alias) | filled(**{key: alias.details.get(name) for key, name in SEND_AS_KEYS.items()})
@@ -121,8 +139,12 @@ def export(account: Account) -> Json:
         send_as=aliases,
         forwarding_addresses=list(map(_address, preferences.addresses_of(user, Role.FORWARDING))),
         delegates=[entry.address for entry in preferences.addresses_of(user, Role.DELEGATE)],
-        next_number=(number := access_mailbox(user).next_number) != usual_number and number,
-    )
+        templates=[
+            filled(name=one.name, subject=one.subject, body=one.body, html=one.html)
+            for one in Template.objects.filter(user=user)
+        ],
+        next_number=mailbox.next_number != usual_number and mailbox.next_number,
+    ) | ({} if mailbox.alias == usual_alias(user) else {"mailbox_id": mailbox.alias})
 
 
 def _load_addresses(user: str, seed: SeedSettings, place: Place) -> None:

@@ -35,7 +35,7 @@ def test_a_seeded_scheduled_mail_goes_at_its_time_once_in_each_world(make_world)
 
     assert (gmail.ids("in:scheduled"), gmail.ids("in:sent")) == ([], [waiting["id"]])
     [copy] = Gmail(world, ADA).find()
-    assert copy["internalDate"] == waiting["internalDate"] == "1775570400000"
+    assert copy["internalDate"] == gmail.find("in:sent")[0]["internalDate"] == "1775570400000"
     assert (copies_in(fork), fork.advance("1d"), copies_in(fork)) == (0, 1, 1)
 
 

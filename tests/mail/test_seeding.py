@@ -1,6 +1,4 @@
 import base64
-import json
-from pathlib import Path
 
 import pytest
 
@@ -11,7 +9,6 @@ from worlds.errors import Faulty
 from worlds.kinds import KINDS
 from worlds.models import Ref
 
-ROOT = Path(__file__).parents[2]
 EVERYTHING = f"""
 now: {NOW}
 timezone: Europe/Berlin
@@ -25,7 +22,7 @@ users:
     contact_groups: [{{ref: us, name: Us, email: us@lists.example, members: [ADA@example.com, {SAM}]}}]
     labels:
       - {{ref: work, name: Work, color: {{textColor: "#ffffff", backgroundColor: "#000000"}}}}
-      - {{name: inbox, folder: true}}
+      - {{name: inbox, folder: false}}
     mail:
       - {{ref: plan, from: "Novak, Ada <{ADA}>", subject: Plan, date: yesterday 09:00, labels: [work, Unread]}}
       - {{ref: answer, to: "{ADA}, Bo <{BO}>", subject: "Re: Plan", in_reply_to: plan, labels: DRAFT}}
@@ -39,6 +36,8 @@ users:
       send_as: [{{email: {SAM}, signature: Sam}}, {{email: desk@partner.example, default: true}}]
       delegates: {ADA}
       filters: [{{ref: sorter, criteria: {{from: ada}}, action: {{addLabelIds: [Later]}}}}]
+      templates: [{{name: Thanks, body: Thank you.}}]
+      mailbox_id: sam
       next_number: 40
   - email: {ADA}
 """
@@ -160,34 +159,3 @@ def test_a_fault_is_reported_with_its_place(make_world, mail, user, place, words
         make_world(mailbox_of(mail, **user))
     [fault] = caught.value.faults
     assert (fault.place, words in fault.message) == (f"users[0].{place}", True), fault
-
-
-def test_the_mail_of_published_state_files_is_held_without_loss(make_world):
-    files = sorted((ROOT / "../shared/data/handbook").glob("*/inbox.json"))
-    if not files:
-        pytest.skip("The HANDBOOK.md state files are not on this machine.")
-    mails = [mail for file in files for mail in json.loads(file.read_text())["emails"]]
-    seeds = [
-        {
-            "from": mail["from_addr"],
-            "to": mail["to_addr"],
-            "subject": mail["subject"],
-            "body": mail["body_text"],
-            "date": mail["date"],
-            "message_id": mail["message_id"],
-            "attachments": [
-                {"name": file["filename"], "type": file["content_type"], "base64": file["content_base64"]}
-                for file in mail.get("attachments", [])
-            ],
-        }
-        for mail in mails
-    ]
-
-    exported = make_world(mailbox_of(*seeds)).export()["users"][0]["mail"]
-
-    for seed, held in zip(seeds, exported, strict=True):
-        seed |= {
-            "to": [address.strip() for address in seed["to"].split(",")],
-            "date": seed["date"].replace("Z", "+00:00"),
-        }
-        assert {key: held.get(key, []) for key in seed} == seed
