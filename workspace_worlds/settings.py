@@ -45,9 +45,16 @@ JUDGE_MODEL = _environment.get("WORLDS_JUDGE_MODEL", "")
 JUDGE_KEY = _environment.get("WORLDS_JUDGE_KEY", "")
 
 INSTALLED_APPS = [
+    "workspace_worlds.admin",  # Its templates come before Unfold's, and Unfold's before Django's.
+    "unfold.apps.BasicAppConfig",
+    "django.contrib.admin.apps.SimpleAdminConfig",
     "django.contrib.auth",
     "django.contrib.contenttypes",
+    "django.contrib.humanize",
+    "django.contrib.messages",
     "django.contrib.postgres",
+    "django.contrib.sessions",
+    "django.contrib.staticfiles",
     "rest_framework",
     "drf_spectacular",
     "worlds",
@@ -58,7 +65,19 @@ INSTALLED_APPS = [
     "graders",
     "workspace_worlds",
 ]
-MIDDLEWARE: list[str] = []
+# These run for the admin alone: see `workspace_worlds.wsgi`.
+MIDDLEWARE = [
+    "django.middleware.security.SecurityMiddleware",
+    "whitenoise.middleware.WhiteNoiseMiddleware",
+    "django.contrib.sessions.middleware.SessionMiddleware",
+    "django.middleware.common.CommonMiddleware",
+    "django.middleware.csrf.CsrfViewMiddleware",
+    "django.contrib.auth.middleware.AuthenticationMiddleware",
+    "django.contrib.messages.middleware.MessageMiddleware",
+    "django.middleware.clickjacking.XFrameOptionsMiddleware",
+    "workspace_worlds.admin.middleware.content_security_policy",
+]
+WSGI_APPLICATION = "workspace_worlds.wsgi.application"
 ROOT_URLCONF = "workspace_worlds.urls"
 DATA_UPLOAD_MAX_MEMORY_SIZE = MAX_BODY_BYTES
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
@@ -84,6 +103,7 @@ CELERY_BEAT_SCHEDULE = {
         "worlds.tasks.wake_due_worlds": 1,
         "graders.tasks.requeue_grades": 3,
         "graders.tasks.clean_up": _number("CLEAN_UP_INTERVAL", 60),
+        "workspace_worlds.admin.tasks.clear_sessions": 3600,
         "worlds.tasks.flatten_deep_worlds": 15,
         "worlds.tasks.clean_up": _number("CLEAN_UP_INTERVAL", 60),
     }.items()
@@ -106,6 +126,63 @@ SPECTACULAR_SETTINGS = {
     "SCHEMA_PATH_PREFIX": "/api/v1",
     "SERVE_AUTHENTICATION": [],
     "SERVE_INCLUDE_SCHEMA": False,
+}
+
+TEMPLATES = [
+    {
+        "BACKEND": "django.template.backends.django.DjangoTemplates",
+        "APP_DIRS": True,
+        "OPTIONS": {
+            "context_processors": [
+                "django.template.context_processors.request",
+                "django.contrib.auth.context_processors.auth",
+                "django.contrib.messages.context_processors.messages",
+            ]
+        },
+    }
+]
+STATIC_URL = "/admin/static/"
+WHITENOISE_USE_FINDERS = True  # Straight from the installed packages, with no `collectstatic`.
+DATA_UPLOAD_MAX_NUMBER_FIELDS = 10_000  # An event's form has a row for each guest.
+AUTH_PASSWORD_VALIDATORS = [
+    {"NAME": f"django.contrib.auth.password_validation.{name}Validator"}
+    for name in ("MinimumLength", "CommonPassword", "NumericPassword")
+]
+SESSION_COOKIE_NAME, CSRF_COOKIE_NAME = "worlds_session", "worlds_csrf"
+SESSION_COOKIE_PATH = CSRF_COOKIE_PATH = "/admin/"
+MESSAGE_STORAGE = "django.contrib.messages.storage.session.SessionStorage"
+CSRF_TRUSTED_ORIGINS = ["/".join(PUBLIC_API_URL.split("/")[:3])]
+if PUBLIC_API_URL.startswith("https://"):
+    SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")
+    SECURE_SSL_REDIRECT = SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = True
+    SECURE_HSTS_SECONDS = 365 * 24 * 3600
+# HSTS for subdomains, and preloading, bind hosts that are not ours. They are for the domain's owner to set.
+SILENCED_SYSTEM_CHECKS = ["security.W005", "security.W021"]
+
+UNFOLD = {
+    "SITE_TITLE": "Workspace Worlds",
+    "SITE_HEADER": "Workspace Worlds",
+    "SITE_SYMBOL": "public",
+    "SITE_URL": None,
+    "SITE_FAVICONS": [{"rel": "icon", "href": f"{STATIC_URL}worlds_admin/icon.svg"}],
+    "STYLES": [f"{STATIC_URL}worlds_admin/{name}.css" for name in ("admin", "looking")],
+    "SCRIPTS": [f"{STATIC_URL}worlds_admin/admin.js"],
+    "SIDEBAR": {"show_search": True, "command_search": True},
+    "COLORS": {
+        "primary": {
+            "50": "oklch(96.2% .018 272)",
+            "100": "oklch(93% .034 273)",
+            "200": "oklch(87% .065 274)",
+            "300": "oklch(78.5% .115 275)",
+            "400": "oklch(72% .15 276)",
+            "500": "oklch(67% .17 277)",
+            "600": "oklch(52% .22 277)",
+            "700": "oklch(45.7% .21 277)",
+            "800": "oklch(39.8% .18 277)",
+            "900": "oklch(35.9% .14 279)",
+            "950": "oklch(25.7% .09 281)",
+        }
+    },
 }
 
 LOGGING = {

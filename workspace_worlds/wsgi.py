@@ -1,8 +1,46 @@
-import os
+"""Two handlers on one port: the admin's, with all of MIDDLEWARE, and the APIs', with none."""
 
-from django.core.wsgi import get_wsgi_application
+import os
+import re
+from collections.abc import Iterable
+from typing import Any
+
+import django
+from django.core.handlers.exception import convert_exception_to_response
+from django.core.handlers.wsgi import WSGIHandler
+from django.http import HttpRequest
+from django.http.response import HttpResponseBase
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "workspace_worlds.settings")
-application = get_wsgi_application()
+django.setup(set_prefix=False)
 
 import workspace_worlds.urls  # noqa: E402, F401  Now, rather than during the first request.
+
+# Google's Admin SDK lives under /admin/ too.
+ADMIN_PATH = re.compile(r"/admin(?:$|/(?!(?:reports|directory|datatransfer)[/_]))")
+
+
+class ApiHandler(WSGIHandler):
+    def load_middleware(self, is_async: bool = False) -> None:
+        self._view_middleware = self._template_response_middleware = self._exception_middleware = ()
+        self._middleware_chain = convert_exception_to_response(self._get_response)  # type: ignore[attr-defined]
+
+
+class AdminHandler(WSGIHandler):
+    def get_response(self, request: HttpRequest) -> HttpResponseBase:
+        request.urlconf = "workspace_worlds.admin.urls"
+        return super().get_response(request)
+
+
+_api, _admin = ApiHandler(), AdminHandler()
+
+
+def application(environ: dict[str, Any], start_response: Any) -> Iterable[bytes]:
+    return (_admin if _is_for_admin(environ) else _api)(environ, start_response)
+
+
+def _is_for_admin(environ: dict[str, Any]) -> bool:
+    """Whatever comes through the proxy, under one of Google's host names, is an agent's call."""
+    if not ADMIN_PATH.match(environ["PATH_INFO"]):
+        return False
+    return not environ.get("HTTP_HOST", "").partition(":")[0].endswith(".googleapis.com")

@@ -54,14 +54,15 @@ def export_mail(account: Account) -> list[Json]:
     return exported
 
 
-def _plainly(raw: bytes, letter: Letter, date: datetime) -> Json | None:
+def plain_keys(raw: bytes, letter: Letter) -> Json:
+    """What a mail says, in a seed's keys. They need not give back the same bytes."""
     root = parsing.parse(raw)
     plain, _ = parsing.bodies(root)
     listed = {name: list(map(str, root.parties(name))) for name in ("from", "to", "cc", "bcc", "reply-to")}
     extra = [
         name for name in root if name.lower() not in OWN_HEADERS and not name.lower().startswith("content-")
     ]
-    keys = {
+    return {
         "from": next(iter(listed["from"]), ""),
         "to": listed["to"],
         **filled(cc=listed["cc"], bcc=listed["bcc"], reply_to=listed["reply-to"], subject=letter.subject),
@@ -72,6 +73,10 @@ def _plainly(raw: bytes, letter: Letter, date: datetime) -> Json | None:
             headers={name: root.decoded(name) for name in extra},
         ),
     }
+
+
+def _plainly(raw: bytes, letter: Letter, date: datetime) -> Json | None:
+    keys = plain_keys(raw, letter)
     try:
         seed = SeedMail.model_validate(keys)
     except ValidationError:

@@ -3,7 +3,6 @@ import threading
 from contextlib import contextmanager
 
 from django.core.servers.basehttp import ThreadedWSGIServer, WSGIRequestHandler
-from django.core.wsgi import get_wsgi_application
 
 
 class QuickHandler(WSGIRequestHandler):
@@ -34,7 +33,7 @@ class QuietServer(ThreadedWSGIServer):
 
 @contextmanager
 def serving():
-    django = get_wsgi_application()
+    from workspace_worlds.wsgi import application as django
 
     def application(environ, start_response):
         environ["wsgi.input"] = environ.get("test.unchunked", environ["wsgi.input"])

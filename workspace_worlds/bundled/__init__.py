@@ -1,12 +1,11 @@
 """The seeds and tasks that every team starts with."""
 
 import logging
-from contextlib import suppress
 from pathlib import Path
 
 from graders.actions.tasks import load_task
 from worlds.actions.seeds import load_seed
-from worlds.errors import Conflict, Refusal
+from worlds.errors import Refusal
 from worlds.models import Origin, Team
 from worlds.seeding.files import read_files
 
@@ -18,8 +17,7 @@ FOLDER = Path(__file__).parent
 def load_bundled(team: Team) -> None:
     """A name that the team has loaded or edited for itself is left alone."""
     for path in sorted(FOLDER.glob("seeds/*.yaml")):
-        with suppress(Conflict):  # A draft that has never been published has the name.
-            load_seed(team, path.stem, read_files([(path.name, path.read_bytes())]), Origin.BUNDLED)
+        load_seed(team, path.stem, read_files([(path.name, path.read_bytes())]), Origin.BUNDLED)
     for path in sorted(FOLDER.glob("tasks/*.md")):
         try:
             load_task(team, path.read_text("utf-8"), origin=Origin.BUNDLED)

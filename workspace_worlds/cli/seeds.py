@@ -64,11 +64,13 @@ def print_document(document: object, as_json: bool) -> None:
     if as_json:
         print_json(document)
     else:
-        # Escaped where YAML would otherwise take a character for a line break.
-        text = yaml.safe_dump(document, sort_keys=False, allow_unicode=True, width=110)
-        click.echo(
-            text if yaml.safe_load(text) == document else yaml.safe_dump(document, sort_keys=False), nl=False
-        )
+        click.echo(as_yaml(document), nl=False)
+
+
+def as_yaml(document: object) -> str:
+    # Escaped where YAML would otherwise take a character for a line break.
+    text = yaml.safe_dump(document, sort_keys=False, allow_unicode=True, width=110)
+    return text if yaml.safe_load(text) == document else yaml.safe_dump(document, sort_keys=False)
 
 
 COMMANDS = [seed]

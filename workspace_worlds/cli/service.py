@@ -1,4 +1,6 @@
 import os
+import subprocess
+import sys
 
 import click
 
@@ -21,14 +23,24 @@ DEMO_TASK = "q3-planning"
 @click.option("--detach", is_flag=True, help="Go to the background once all is healthy.")
 @click.option("--demo", is_flag=True, help="Play a reference solution, and print its grade.")
 @click.option("--pass-through", is_flag=True, help="Let the proxy tunnel other hosts. On loopback only.")
-def up(host: str, port: int, workers: int, detach: bool, demo: bool, pass_through: bool) -> None:
+@click.option(
+    "--no-link", is_flag=True, help="Print no sign-in link on the first start, as for a shared log."
+)
+def up(
+    host: str, port: int, workers: int, detach: bool, demo: bool, pass_through: bool, no_link: bool
+) -> None:
     """Start the service."""
     home = Home.default()
+    first_start = home.read("api_key") is None
 
     def welcome() -> None:
         if demo:
             _play_demo(home)
         _print_addresses(home)
+        if first_start and not no_link:
+            click.echo("Sign in to the admin with this link, which works once:\n  ", nl=False)
+            # In a process of its own, so that the launcher does not keep Django in memory.
+            subprocess.run([sys.executable, "-m", "workspace_worlds", "admin"], check=False)
         click.echo("`worlds down` stops it." if detach else "Ctrl-C stops it.")
 
     click.echo(f"Starting, with the data in {home.path}")
@@ -37,6 +49,7 @@ def up(host: str, port: int, workers: int, detach: bool, demo: bool, pass_throug
             f"--host={host}",
             f"--port={port}",
             f"--workers={workers}",
+            "--no-link",
             *["--pass-through"] * pass_through,
         ]
         control.detach(home, flags)
@@ -85,6 +98,7 @@ def _print_addresses(home: Home) -> None:
     environment = home.running()["environment"]
     api, mcp, proxy = (environment[f"WORLDS_PUBLIC_{name}_URL"] for name in ("API", "MCP", "PROXY"))
     addresses = {
+        "Admin": f"{api}/admin/; `worlds admin` prints a link that signs you in",
         "Google APIs": api,
         "Control API": f"{api}/api/v1, with the key in {home / 'api_key'}",
         "MCP": f"{mcp}/mcp",

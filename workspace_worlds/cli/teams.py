@@ -62,10 +62,11 @@ def key(name: str, label: str) -> None:
 @click.argument("name")
 @click.argument("email")
 def invite(name: str, email: str) -> None:
-    """Add a member, who can then use the admin."""
+    """Add a member, and print a one-time link with which they sign in to the admin."""
+    from workspace_worlds.admin.signin import link_for
     from worlds.actions import teams
 
-    teams.add_member(teams.access_team(name), email)
+    click.echo(link_for(teams.add_member(teams.access_team(name), email).user))
 
 
 @team.command("allow-code")
@@ -89,4 +90,13 @@ def list_teams(as_json: bool) -> None:
     )
 
 
-COMMANDS = [team]
+@click.command()
+def admin() -> None:
+    """Print a one-time link that signs you in to the admin, as the operator."""
+    with as_operator():
+        from workspace_worlds.admin.signin import link_for, operator
+
+        click.echo(link_for(operator()))
+
+
+COMMANDS = [team, admin]

@@ -60,6 +60,13 @@ def load_seed(
     return version
 
 
+def create_seed(team: Team, name: str, source: dict[str, Any]) -> SeedVersion:
+    """The first version of a seed that is made in the admin."""
+    if Seed.objects.filter(team=team, name=name).exists():
+        raise Conflict(f"There is already a seed {name!r}.")
+    return load_seed(team, name, source, Origin.ADMIN)
+
+
 def check_seed(team: Team, source: dict[str, Any]) -> None:
     """Find every fault that loading would, and keep nothing."""
     with transaction.atomic():

@@ -1,5 +1,7 @@
 import hashlib
 import secrets
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 from django.contrib.auth.models import User
 from django.core.exceptions import ValidationError
@@ -54,6 +56,16 @@ def revoke_key(key: TeamKey) -> None:
     key.save(update_fields=["revoked_at"])
 
 
+@contextmanager
+def borrowed_key(team: Team, label: str) -> Iterator[str]:
+    """A key that exists only for the length of one job."""
+    key = create_key(team, label)
+    try:
+        yield key
+    finally:
+        TeamKey.objects.filter(digest=_digest(key)).delete()
+
+
 def team_for_key(key: str) -> Team | None:
     query = (
         "SELECT team.* FROM worlds_team team JOIN worlds_teamkey key ON key.team_id = team.id "
@@ -72,6 +84,10 @@ def add_member(team: Team, email: str) -> Member:
         email.lower(), email
     )
     return Member.objects.get_or_create(team=team, user=user)[0]
+
+
+def remove_member(member: Member) -> None:
+    member.delete()
 
 
 def _digest(key: str) -> str:

@@ -1,0 +1,109 @@
+"""A person at the admin, without a browser: pages are parsed, and forms are sent as a browser would."""
+
+import secrets
+from dataclasses import dataclass
+
+import httpx
+from bs4 import BeautifulSoup
+
+from graders.actions import grades, tasks
+from workspace_worlds.admin import signin
+from workspace_worlds.wsgi import application
+from worlds.actions import seeds, teams
+from worlds.documents import parse_document
+
+PASSWORD = "correct horse battery"
+
+
+class Visitor:
+    def __init__(self):
+        # In this thread, so that a test can count the queries.
+        transport = httpx.WSGITransport(application)
+        self.http = httpx.Client(transport=transport, base_url="http://127.0.0.1", follow_redirects=True)
+
+    @classmethod
+    def member_of(cls, team):
+        visitor = cls()
+        visitor.user = teams.add_member(team, f"{secrets.token_hex(4)}@example.com").user
+        visitor.open(signin.link_for(visitor.user)).submit(new_password1=PASSWORD, new_password2=PASSWORD)
+        return visitor
+
+    def open(self, url, status=200):
+        return self.page(self.http.get(httpx.URL(url).raw_path.decode()), status)
+
+    def post(self, url, data=None, files=None):
+        headers = {"X-CSRFToken": self.http.cookies.get("worlds_csrf", "")}
+        return self.http.post(url, data=data, files=files, headers=headers)
+
+    def page(self, response, status=200):
+        assert response.status_code == status, response.url
+        return Page(self, response.url, BeautifulSoup(response.text, "html.parser"))
+
+
+@dataclass
+class Page:
+    visitor: Visitor
+    url: httpx.URL
+    soup: BeautifulSoup
+
+    @property
+    def main(self):
+        return self.soup.select_one("#main") or self.soup.select_one("#page") or self.soup
+
+    @property
+    def text(self):
+        return " ".join(self.main.get_text(" ").split())
+
+    def texts(self, selector):
+        return [" ".join(found.get_text(" ").split()) for found in self.main.select(selector)]
+
+    def href(self, label):
+        link = next(a for a in self.main.select("a[href]") if label in a.get_text())
+        return str(self.url.join(link["href"]))
+
+    def follow(self, label):
+        return self.visitor.open(self.href(label))
+
+    def values(self, form=None):
+        values = {}
+        for control in (form or self.main).select("input[name], select[name], textarea[name]"):
+            name, kind = control["name"], control.get("type")
+            if control.find_parent("template") or kind == "file":
+                continue
+            if control.name == "select":
+                values[name] = (control.select_one("[selected]") or control.option)["value"]
+            elif control.name == "textarea":
+                values[name] = control.text.removeprefix("\n").replace("\r\n", "\n").replace("\n", "\r\n")
+            elif kind != "checkbox":
+                values[name] = control.get("value", "")
+            elif control.has_attr("checked"):
+                values.setdefault(name, []).append(control.get("value", "on"))
+        return values
+
+    def submit(self, button=None, *, files=None, rows=None, **values):
+        """Presses the main button, or the one named. `rows` adds rows: `{prefix: [{field: value}]}`."""
+        buttons = self.main.select("form[method=post] button:not([type=button])")
+        pressed = next(b for b in buttons if (button in b.text if button else "primary" in b["class"]))
+        form = pressed.find_parent("form")
+        data = self.values(form) | values | ({pressed["name"]: ""} if pressed.get("name") else {})
+        for prefix, added in (rows or {}).items():
+            start = int(data[f"{prefix}-TOTAL_FORMS"])
+            data[f"{prefix}-TOTAL_FORMS"] = start + len(added)
+            for number, row in enumerate(added, start):
+                data |= {f"{prefix}-{number}-{name}": value for name, value in row.items()}
+        action = self.url.join(pressed.get("formaction") or form.get("action") or "")
+        return self.visitor.page(self.visitor.http.post(action, data=data, files=files))
+
+
+def load(team, source, name="story"):
+    return seeds.load_seed(team, name, parse_document(source) if isinstance(source, str) else source).seed
+
+
+def published(seed):
+    return seeds.source_of(seed.versions.latest("number"))
+
+
+def graded(team, world_id, source, transcript=(), files=None):
+    grade = grades.request_grade(world_id, tasks.load_task(team, source), list(transcript), files or {})
+    grades.run_grade(grade.id)
+    return grade

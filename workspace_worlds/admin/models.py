@@ -1,0 +1,53 @@
+import json
+from datetime import timedelta
+from typing import Any
+
+from django.contrib.postgres.fields import ArrayField
+from django.db import models
+from django.utils import timezone
+
+from graders.models import Task
+from worlds.models import Draft
+
+
+class Entry(models.Model):
+    """One item of a seed's draft, such as a user or a mail, in the seed format's own keys."""
+
+    draft = models.ForeignKey(Draft, models.CASCADE, db_index=False, related_name="entries")
+    section = models.TextField(help_text="The key of its editor.")
+    owner = models.ForeignKey("self", models.CASCADE, null=True, related_name="owned")
+    # JSON as text, since jsonb would lose the order of the keys.
+    source = models.TextField(null=True, help_text="Null once it is deleted from the draft.")
+    published = models.TextField(null=True, help_text="As in the latest version. Null if it is new.")
+    words = models.TextField(help_text="What a search looks in.")
+    tags = ArrayField(models.TextField(), help_text="What its list can be filtered by.")
+
+    class Meta:
+        ordering = ["id"]
+        indexes = [models.Index(fields=["draft", "section", "id"], name="entry_order")]
+
+    @property
+    def data(self) -> Any:
+        """What it says, or said before it was deleted."""
+        return json.loads(self.source or self.published or "{}")
+
+    @property
+    def change(self) -> str:
+        if self.source == self.published:
+            return ""
+        return "deleted" if self.source is None else "new" if self.published is None else "edited"
+
+
+class TaskCheck(models.Model):
+    """The latest time that one version of a task had its solutions played from the admin."""
+
+    PATIENCE = timedelta(minutes=15)
+
+    task = models.OneToOneField(Task, models.CASCADE, primary_key=True, related_name="+")
+    requested_at = models.DateTimeField()
+    faults = models.JSONField(null=True, help_text="Null until it has finished.")
+
+    @property
+    def running(self) -> bool:
+        """One whose worker died never finishes, and after a while may be started again."""
+        return self.faults is None and timezone.now() < self.requested_at + self.PATIENCE

@@ -1,0 +1,53 @@
+// Each behaviour hangs on an attribute, since the pages' policy allows no inline script.
+
+const onClick = {
+  "[data-add-row]"(button) {
+    const rowset = button.closest(".rowset");
+    const total = rowset.querySelector(`[name="${rowset.dataset.prefix}-TOTAL_FORMS"]`);
+    const blank = rowset.querySelector("template");
+    blank.insertAdjacentHTML("beforebegin", blank.innerHTML.replaceAll("__prefix__", total.value++));
+    blank.previousElementSibling.querySelector("input").focus();
+  },
+
+  "[data-remove-row]"(button) {
+    const row = button.closest(".form-row");
+    row.querySelector('[name$="-DELETE"]').checked = row.hidden = true;
+  },
+
+  async "[data-copy]"(button) {
+    const text = button.previousElementSibling;
+    if (navigator.clipboard) {
+      await navigator.clipboard.writeText(text.textContent);
+    } else {
+      // Browsers keep the clipboard from pages on plain HTTP.
+      getSelection().selectAllChildren(text);
+      document.execCommand("copy");
+    }
+    button.firstElementChild.textContent = "check";
+    setTimeout(() => (button.firstElementChild.textContent = "content_copy"), 1500);
+  },
+
+  "[data-confirm]"(button, event) {
+    if (!confirm(button.dataset.confirm)) event.preventDefault();
+  },
+
+  "tbody tr"(row, event) {
+    if (!event.target.closest("a, button") && getSelection().isCollapsed) row.querySelector(".row-link")?.click();
+  },
+};
+
+document.addEventListener("click", (event) => {
+  for (const [selector, act] of Object.entries(onClick)) {
+    const element = event.target.closest(selector);
+    if (element) act(element, event);
+  }
+  for (const open of document.querySelectorAll(".event[open]")) open.open = open.contains(event.target);
+});
+
+document.addEventListener("change", ({ target }) => {
+  if (target.matches("[data-live] select")) target.form.submit();
+});
+
+document.addEventListener("DOMContentLoaded", () => {
+  if (document.querySelector("[data-reload]")) setTimeout(() => location.reload(), 2000);
+});

@@ -1,0 +1,31 @@
+from datetime import datetime, timedelta
+
+from django import template
+from django.forms import BoundField
+from django.utils import timezone
+from django.utils.html import escape, format_html_join
+from django.utils.timesince import timesince
+
+register = template.Library()
+
+
+@register.filter
+def ago(moment: datetime) -> str:
+    return (
+        "just now" if timezone.now() - moment < timedelta(minutes=1) else f"{timesince(moment, depth=1)} ago"
+    )
+
+
+@register.filter
+def width(field: BoundField) -> int:
+    return int(field.field.widget.attrs.get("data-width", 6))
+
+
+@register.filter
+def with_code(text: str) -> str:
+    """Messages mark names with backticks. Everything is escaped."""
+    parts = str(text).split("`")
+    if len(parts) % 2 == 0:
+        return str(text)
+    html = format_html_join("", "{}<code>{}</code>", zip(parts[::2], parts[1::2], strict=False))
+    return html + escape(parts[-1])
