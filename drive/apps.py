@@ -5,4 +5,4 @@ class DriveConfig(AppConfig):
     name = "drive"
 
     def ready(self) -> None:
-        from drive import api, kinds, seeding  # noqa: F401
+        from drive import api, attaching, kinds, seeding  # noqa: F401

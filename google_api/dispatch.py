@@ -15,7 +15,7 @@ from google_api import discovery, errors, masks, resumable, routing, uploads, wi
 from google_api.discovery import Json
 from google_api.errors import GoogleError
 from google_api.handlers import Download, GoogleRequest, Media, handler_for
-from google_api.oauth import full_scopes
+from google_api.oauth import full_scopes, require_scope
 from google_api.parameters import read_parameters
 from google_api.routing import Match
 from google_api.schemas import conform
@@ -65,7 +65,7 @@ def _call(incoming: Incoming, match: Match, grant: Grant) -> HttpResponseBase:
     with _logged_if_refused(grant, entry):
         entry.params = read_parameters(method, match.path_values, incoming.query)
         handler = handler_for(method)
-        _require_scope(method, grant)
+        require_scope(method, grant)
         begins_upload = match.upload and uploads.upload_type(incoming) == "resumable"
         if match.upload and not begins_upload:
             entry.body, media = uploads.read_upload(incoming, method)
@@ -163,11 +163,6 @@ def _token(incoming: Incoming, api: str | None) -> str:
 
 def _scopes(grant: Grant) -> frozenset[str] | None:
     return None if grant.scopes is None else full_scopes(grant.scopes)
-
-
-def _require_scope(method: discovery.Method, grant: Grant) -> None:
-    if (scopes := _scopes(grant)) is not None and not scopes & method.scopes:
-        raise errors.insufficient_scopes(method.scopes)
 
 
 def _as_sent(match: Match, query: dict[str, list[str]]) -> dict[str, Any]:

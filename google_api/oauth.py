@@ -8,7 +8,8 @@ from dataclasses import replace
 from django.http import HttpRequest, HttpResponse
 from django.views.decorators.http import require_POST
 
-from google_api.discovery import SCOPE_PREFIX
+from google_api.discovery import SCOPE_PREFIX, Method
+from google_api.errors import insufficient_scopes
 from google_api.wire import json_response
 from worlds import access, tokens
 from worlds.errors import Refusal
@@ -38,6 +39,11 @@ def token(request: HttpRequest) -> HttpResponse:
 def full_scopes(scopes: list[str]) -> frozenset[str]:
     """`gmail.readonly` is short for its URL."""
     return frozenset(s if "://" in s else SCOPE_PREFIX + s for s in scopes)
+
+
+def require_scope(method: Method, grant: tokens.Grant) -> None:
+    if grant.scopes is not None and not full_scopes(grant.scopes) & method.scopes:
+        raise insufficient_scopes(method.scopes)
 
 
 def _refuse(error: str, description: str) -> HttpResponse:

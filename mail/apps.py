@@ -9,5 +9,5 @@ class MailConfig(AppConfig):
 
     def ready(self) -> None:
         handlers = [module.name for module in walk_packages(import_module("mail.api").__path__, "mail.api.")]
-        for module in [*handlers, "mail.kinds", "mail.seeding"]:
+        for module in [*handlers, "mail.kinds", "mail.seeding", "mail.tools"]:
             import_module(module)

@@ -20,7 +20,7 @@ from mail.models import (
     SettingsAddress,
     Template,
 )
-from mail.system_labels import SENT
+from mail.system_labels import SENT, SYSTEM_LABELS
 from worlds.kinds import Fields, Item, Kind, register_kind
 from worlds.times import rfc3339
 
@@ -40,7 +40,9 @@ MESSAGE_FIELDS: Fields = {
 def _messages(kind: str, records: list[Message]) -> Iterator[Item]:
     messages = [message for message in records if message.identity[0] == kind]
     letters = Letter.objects.defer("prose", "words").in_bulk({message.content_id for message in messages})
+    # A folder may be called SENT. Its id stands for it, so that it cannot pass for Gmail's label.
     names = label_names(message.user for message in messages)
+    names = {key: name for key, name in names.items() if name not in SYSTEM_LABELS}
     for message in messages:
         message.letter = letter = letters[message.content_id]
         addresses = {"to": letter.to, "cc": letter.cc, "bcc": letter.bcc, "recipients": letter.recipients}

@@ -37,6 +37,7 @@ class Entry:
     params: dict[str, Any] = field(default_factory=dict)
     body: Any = None
     status: int = 200
+    user: str | None = None  # Whom the call acted as, if not the token's user.
 
 
 @contextmanager
@@ -82,6 +83,6 @@ def known_methods() -> set[str]:
 def _log(world: World, grant: Grant, entry: Entry, at: datetime, touched: list[Touch]) -> None:
     params, objects = json.dumps(storable(entry.params)), json.dumps(touched)
     body = None if entry.body is None else json.dumps(storable(entry.body))
-    row = [storable(entry.method), params, body, entry.status, grant.user, at, objects]
+    row = [storable(entry.method), params, body, entry.status, entry.user or grant.user, at, objects]
     with connection.cursor() as cursor:
         cursor.execute(_INSERT, [*row, world.id, world.episode])

@@ -49,6 +49,16 @@ def change_group(group: ContactGroup, name: str, client_data: Sequence[Json]) ->
     return group
 
 
+def save_mailing_list(group: ContactGroup, name: str, members: dict[str, str]) -> ContactGroup:
+    """For a group with an address, which tells it apart, so its name may repeat. Addresses are by member."""
+    moved = set(group.members) ^ set(members)
+    group.name, group.addresses = name, members
+    _set_members(group, list(members))
+    for contact in Contact.objects.filter(key__in=moved):
+        _save(contact)
+    return group
+
+
 def delete_group(group: ContactGroup, *, with_contacts: bool = False) -> None:
     members = list(Contact.objects.filter(key__in=group.members))
     group.deleted = True

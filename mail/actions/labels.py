@@ -27,13 +27,18 @@ RESERVED = {
 
 
 def create_label(user: str, name: str, **looks: Any) -> Label:
+    return change_label(new_label(user), name, **looks)
+
+
+def new_label(user: str) -> Label:
+    """With an id, but neither named nor saved."""
     if Label.objects.filter(user=user).count() >= MAX_LABELS:
         raise invalid(f"A mailbox can have at most {MAX_LABELS:,} labels.")
     mailbox = access_mailbox(user)
     label_id = f"Label_{mailbox.next_label}"
     mailbox.next_label += 1
     mailbox.save(update_fields=["next_label"])
-    return change_label(Label(key=label_key(user, label_id), user=user, label_id=label_id), name, **looks)
+    return Label(key=label_key(user, label_id), user=user, label_id=label_id)
 
 
 def change_label(

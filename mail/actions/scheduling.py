@@ -18,10 +18,14 @@ HANDLER = "mail.send_scheduled"
 
 
 def schedule_message(
-    user: str, letter: Letter, send_at: datetime, *, thread_id: str | None = None
+    user: str, letter: Letter, send_at: datetime, *, thread_id: str | None = None, copy_apart: bool = False
 ) -> Message:
+    """`copy_apart` is as for `sending.post`."""
     sending.require_recipients(letter)
     message = add_message(user, letter, [], thread_id=thread_id, send_at=send_at)
+    if copy_apart:
+        message.folder = SCHEDULED
+        message.save(update_fields=["folder"])
     set_timer(message, send_at)
     return message
 

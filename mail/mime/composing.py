@@ -2,6 +2,7 @@
 
 import binascii
 import hashlib
+import mimetypes
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
@@ -13,6 +14,19 @@ from mail.mime import headers
 from mail.mime.headers import Party
 
 MIME_TYPE = r"[\w!#$&^.+-]+/[\w!#$&^.+-]+"
+
+_TYPES = mimetypes.MimeTypes()  # Python's own table, which is the same on every machine.
+for _extension, _kind in {
+    "docx": "wordprocessingml.document",
+    "xlsx": "spreadsheetml.sheet",
+    "pptx": "presentationml.presentation",
+}.items():
+    _TYPES.add_type(f"application/vnd.openxmlformats-officedocument.{_kind}", f".{_extension}")
+
+
+def guess_type(filename: str) -> str:
+    guessed, compression = _TYPES.guess_type(f"/{filename}")
+    return (None if compression else guessed) or "application/octet-stream"
 
 
 @dataclass(frozen=True)
@@ -39,12 +53,16 @@ class Mail:
     calendar: bytes | None = None
     attachments: Sequence[Attachment] = ()
 
+    @property
+    def date_header(self) -> str:
+        return format_datetime(self.date)
+
     def as_bytes(self) -> bytes:
         return self.head() + self._body()
 
     def head(self) -> bytes:
         listed = {"To": self.to, "Cc": self.cc, "Bcc": self.bcc, "Reply-To": self.reply_to}
-        plain = {"Subject": self.subject, "Date": format_datetime(self.date), "Message-ID": self.message_id}
+        plain = {"Subject": self.subject, "Date": self.date_header, "Message-ID": self.message_id}
         lines = [headers.address_field("From", [self.sender])]
         lines += [headers.address_field(name, parties) for name, parties in listed.items() if parties]
         lines += [headers.field(name, value) for name, value in {**plain, **self.headers}.items()]

@@ -7,8 +7,10 @@ from typing import assert_never
 
 from django.db import connection
 from django.db.models import F, Func, Q, TextField, Value
-from django.db.models.lookups import IContains
+from django.db.models.functions import Concat
+from django.db.models.lookups import IContains, IExact
 
+from mail.folders import Folders
 from mail.letters import fingerprint
 from mail.models import Label, Message
 from mail.search import tree
@@ -33,7 +35,7 @@ def matching(user: str, node: Node, *, spam_and_trash: bool = True) -> RecordQue
 
 class Conditions:
     def __init__(self, user: str) -> None:
-        self.user = user
+        self.user, self._folders = user, Folders(user)
 
     def of(self, node: Node) -> Q:
         match node:
@@ -54,10 +56,11 @@ class Conditions:
             case tree.Substring(field, text):
                 if field in ("subject", "text", "sender"):
                     return Q(**{f"letter__{field}__icontains": text})
-                joined = Func(
-                    F(f"letter__{field}"), Value(", "), function="array_to_string", output_field=TextField()
-                )
-                return Q(IContains(joined, text))
+                return Q(IContains(_joined(f"letter__{field}", ", "), text))
+            case tree.InFolder(name):
+                return Q(IExact(self._folders.of_message(), name))
+            case tree.Tagged(name):
+                return Q(IContains(Concat(Value("\n"), _joined("tags", "\n"), Value("\n"), output_field=TextField()), f"\n{name}\n"))
             case tree.HasLabel(label_id):
                 return Q(label_ids__contains=[label_id])
             case tree.LabelNamed(name):
@@ -83,6 +86,10 @@ class Conditions:
     @cached_property
     def _label_names(self) -> list[tuple[str, str]]:
         return list(Label.objects.filter(user=self.user).values_list("label_id", "name"))
+
+
+def _joined(column: str, separator: str) -> Func:
+    return Func(F(column), Value(separator), function="array_to_string", output_field=TextField())
 
 
 def _run(phrase: Phrase) -> str:

@@ -54,6 +54,20 @@ class LabelNamed:
 
 
 @dataclass(frozen=True)
+class InFolder:
+    """The mail tools' folder, in any case."""
+
+    name: str
+
+
+@dataclass(frozen=True)
+class Tagged:
+    """Among the labels that a state file gave it, in any case."""
+
+    name: str
+
+
+@dataclass(frozen=True)
 class Has:
     what: Literal["attachment", "user labels", "schedule"]
 
@@ -87,6 +101,8 @@ Node = (
     | Substring
     | HasLabel
     | LabelNamed
+    | InFolder
+    | Tagged
     | Has
     | Since
     | Larger

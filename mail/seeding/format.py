@@ -1,6 +1,5 @@
 """How a mail is written in a seed."""
 
-import mimetypes
 from collections.abc import Mapping
 from datetime import datetime
 from typing import Annotated, Any, Self
@@ -9,18 +8,11 @@ from pydantic import Field, PlainValidator, WithJsonSchema, model_validator
 
 from mail.ids import MESSAGE_ID
 from mail.mime import headers
-from mail.mime.composing import MIME_TYPE, Attachment, Mail
+from mail.mime.composing import MIME_TYPE, Attachment, Mail, guess_type
 from mail.mime.headers import Party
 from mail.seeding.labels import LabelName
 from worlds.seeding import Base64, SeedModel, SeedTime, one_or_many
 
-_TYPES = mimetypes.MimeTypes()  # Python's own table, which is the same on every machine.
-for _extension, _kind in {
-    "docx": "wordprocessingml.document",
-    "xlsx": "spreadsheetml.sheet",
-    "pptx": "presentationml.presentation",
-}.items():
-    _TYPES.add_type(f"application/vnd.openxmlformats-officedocument.{_kind}", f".{_extension}")
 
 OWN_HEADERS = {"from", "to", "cc", "bcc", "reply-to", "subject", "date", "message-id", "mime-version"}
 
@@ -72,8 +64,7 @@ class SeedAttachment(SeedModel):
         return self
 
     def attachment(self) -> Attachment:
-        guessed, compression = _TYPES.guess_type(f"/{self.name}")
-        kind = self.type or (None if compression else guessed) or "application/octet-stream"
+        kind = self.type or guess_type(self.name)
         return Attachment(self.name, kind, self.base64 or (self.text or "").encode(), self.content_id)
 
 

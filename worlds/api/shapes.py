@@ -7,10 +7,11 @@ from pydantic import AfterValidator, BaseModel, ConfigDict, Field, model_validat
 
 from worlds import times
 from worlds.diff import Change
-from worlds.errors import Fault
+from worlds.errors import Fault, Refusal
 from worlds.models import Snapshot
 from worlds.scope import Actor, Rules, Touch
 from worlds.seeding import Duration
+from worlds.tools import require_toolsets
 
 DAY = 24 * 3600
 
@@ -27,13 +28,22 @@ class RuleOverrides(Input):
     local_delivery: bool | None = None
 
 
+def _known_toolsets(names: list[str]) -> list[str]:
+    try:
+        require_toolsets(names)
+    except Refusal as refusal:
+        raise ValueError(refusal.message) from None
+    return names
+
+
 class WorldOptions(Input):
     """How a world differs from its seed. A task can give these too."""
 
     now: Instant | None = None
     clock: Literal["stepped", "frozen", "live"] | None = None
     rules: RuleOverrides = RuleOverrides()
-    toolsets: list[str] | None = None
+    toolsets: Annotated[list[str], AfterValidator(_known_toolsets)] | None = None
+    """Which MCP tools it offers. Left out, all but those for its whole state."""
 
 
 class NewWorld(WorldOptions):

@@ -1,8 +1,10 @@
 """Writes a seed document into the active world."""
 
+from typing import Any
+
 from worlds.errors import Faulty
 from worlds.models import Account, Group, Ref
-from worlds.seeding.schema import SeedDocument
+from worlds.seeding.schema import SeedDocument, validate
 from worlds.seeding.sections import SECTIONS, Place
 
 
@@ -20,6 +22,25 @@ def populate(document: SeedDocument) -> None:
     if root.faults:
         raise Faulty("The seed", root.faults)
     Ref.objects.bulk_create(root.refs.values())
+
+
+def add_user(email: str, name: str) -> Account:
+    """A new user of a running world, with all that an account starts with."""
+    account = Account.objects.create(key=email.lower(), email=email, name=name)
+    for section in SECTIONS:
+        if section.per_user:
+            section.load(account, section.schema(), Place())
+    return account
+
+
+def load_sections(account: Account, source: dict[str, Any]) -> None:
+    """Write these keys of a user's seed into a running world, beside what it holds."""
+    [user], root = validate({"users": [source]}).users, Place()
+    for section in SECTIONS:
+        if section.per_user and section.name in source:
+            section.load(account, getattr(user, section.name), root[section.name])
+    if root.faults:
+        raise Faulty("The state", root.faults)
 
 
 def _load_directory(document: SeedDocument, root: Place) -> list[Account]:

@@ -1,0 +1,151 @@
+"""What all mail tools share: the choice of mailbox, argument types, and the way they answer."""
+
+import inspect
+import json
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Annotated, Any, TypeVar
+
+from pydantic import Field
+
+from google_api import discovery
+from google_api.discovery import Json
+from google_api.oauth import require_scope
+from mail.folders import Folders
+from mail.mailbox import DEFAULT_MAILBOX, with_letters
+from mail.models import Mailbox, Message
+from mail.tools.addresses import normal
+from worlds.errors import Missing
+from worlds.models import Account
+from worlds.scope import Access, current_world
+from worlds.tokens import Grant
+from worlds.tools import Answer, Caller, SoftError, Tool, arguments_of, register_tool
+
+F = TypeVar("F", bound=Callable[..., Json])
+PACKAGE = "google_mail"
+# These hold what the tools' first maker did not have, so `all`, `read` and `write` leave them out.
+EXTRA_SETS = {"headers", "send_draft", "filters", "auto_reply", "templates"}
+
+# A tool needs the scopes of a Google method that does as much.
+READ, SEND = "gmail.users.messages.attachments.get", "gmail.users.messages.send"
+MODIFY, ERASE = "gmail.users.messages.trash", "gmail.users.messages.delete"
+
+Name = Annotated[str, Field(min_length=1)]
+EmailId = Annotated[Name, Field(description="As a list or a search gave it.")]
+EmailIds = Annotated[list[Name], Field(min_length=1, description="Handled one by one, in this order.")]
+Page = Annotated[int, Field(ge=1)]
+PageSize = Annotated[int, Field(ge=1, le=100)]
+MailboxId = Annotated[Name, Field(description="The id of a mailbox, not its address.")]
+
+
+@dataclass
+class Box:
+    """The mailbox that a call is about."""
+
+    user: str
+    grant: Grant | None = None  # None for the harness, which needs no scopes.
+
+    @cached_property
+    def account(self) -> Account:
+        return Account.objects.get(key=self.user)
+
+    @cached_property
+    def folders(self) -> Folders:
+        return Folders(self.user)
+
+    @property
+    def owner(self) -> Json:
+        return {"email": normal(self.account.email), "name": self.account.name}
+
+    def find(self, email_id: str) -> Message | None:
+        return with_letters(self.folders.messages()).filter(number=email_id).first()
+
+    def message(self, email_id: str, folder: str | None = None, noun: str = "Email") -> Message:
+        message = self.find(email_id)
+        if message is None or folder not in (None, self.folders.name_of(message)):
+            raise not_found(noun, email_id)
+        return message
+
+    def require_scope(self, method: str) -> None:
+        if self.grant:
+            require_scope(discovery.method(method), self.grant)
+
+    def touch(self, kind: str, id: str, access: Access) -> None:
+        current_world().touch(kind, id, self.user, access)
+
+    def touch_mail(self, messages: Iterable[Message], access: Access) -> None:
+        for message in messages:
+            self.touch(*message.identity, access)
+
+
+def refused(message: str, **more: str) -> SoftError:
+    return SoftError({"error": message, **more})
+
+
+def not_found(noun: str, name: str) -> SoftError:
+    return SoftError({"error": f"{noun} not found: {name}"}, 404)
+
+
+def mailboxes(grant: Grant | None = None) -> dict[str, str]:
+    """The users by mailbox id. A token for one user has only theirs, as the default."""
+    if grant and not grant.any_user:
+        return {DEFAULT_MAILBOX: grant.user}
+    return dict(Mailbox.objects.exclude(alias="").values_list("alias", "key"))
+
+
+def mail_tool(sets: str, like: str, *, writes: bool = False) -> Callable[[F], F]:
+    """Register `function(box, *, arguments)`. Its docstring is its description."""
+
+    def register(function: F) -> F:
+        def run(caller: Caller, arguments: Json) -> Json:
+            box = _open(caller, arguments.pop("mailbox_id"))
+            box.require_scope(like)
+            return function(box, **arguments)
+
+        register_mail_tool(function, run, sets, writes=writes, mailbox_id=(MailboxId, DEFAULT_MAILBOX))
+        return function
+
+    return register
+
+
+def register_mail_tool(
+    function: Callable[..., Json],
+    run: Callable[[Caller, Json], Json],
+    sets: str,
+    *,
+    writes: bool,
+    render: Callable[[Json, bool], Answer] | None = None,
+    **more: Any,
+) -> None:
+    names = set(sets.split())
+    broad = set() if names & {*EXTRA_SETS, "state"} else {"all", "write" if writes else "read"}
+    names |= {"toolathlon_legacy"} if "core" in names else set()
+    tool = Tool(
+        package=PACKAGE,
+        name=function.__name__,
+        description=" ".join((inspect.getdoc(function) or "").split()),
+        arguments=arguments_of(function, **more),
+        run=run,
+        toolsets=frozenset({f"{PACKAGE}_{name}" for name in names | broad} | broad),
+        writes=writes,
+        by_default="state" not in names,
+        render=render or _as_text,
+    )
+    register_tool(tool)
+
+
+def _open(caller: Caller, mailbox_id: str) -> Box:
+    grant, reachable = caller.grant, mailboxes(caller.grant)
+    user = reachable.get(mailbox_id)
+    if user is None and Mailbox.objects.filter(key=grant.user, alias=mailbox_id).exists():
+        user = grant.user
+    if user is None:
+        raise Missing(f"Mailbox '{mailbox_id}' not found. Available: {', '.join(sorted(reachable))}")
+    caller.entry.user = user
+    return Box(user, grant)
+
+
+def _as_text(result: Json, failed: bool) -> Answer:
+    text = json.dumps(result, indent=None if failed else 2)
+    return Answer(text, {"result": text})

@@ -1,0 +1,72 @@
+"""From a tool's arguments to a letter, and who it may go to."""
+
+import uuid
+from dataclasses import replace
+from typing import Annotated, Any
+
+from pydantic import Field
+
+from google_api.discovery import Json
+from mail.actions import sending
+from mail.letters import require_size, store_letter
+from mail.mime import headers
+from mail.mime.composing import Mail
+from mail.mime.headers import Party
+from mail.models import Letter, Message
+from mail.tools import shapes
+from mail.tools.addresses import normal, pieces
+from mail.tools.base import Box, refused
+from worlds import ids
+from worlds.scope import current_world
+
+Recipients = Annotated[str, Field(description="Addresses, with commas between them.")]
+MoreRecipients = Annotated[str | None, Field(description="Addresses, with commas between them.")]
+Html = Annotated[str | None, Field(description="The same message as HTML, beside the plain text.")]
+
+NO_RECIPIENT = "Cannot move email without recipients to folder: "
+
+
+class UnknownRecipient(Exception):
+    pass
+
+
+def new_mail(box: Box, **fields: Any) -> Mail:
+    number = uuid.UUID(ids.new_id(32, ids.HEX), version=4)
+    sender = Party(box.account.name, normal(box.account.email))
+    return replace(Mail(sender=sender, date=current_world().now, message_id=f"<{number}@mail-mcp.local>"), **fields)
+
+
+def letter_of(mail: Mail) -> Letter:
+    require_size(raw := mail.as_bytes())
+    return store_letter(raw)
+
+
+def recipients(box: Box, text: str | None) -> list[Party]:
+    """In a closed world each must be exactly the owner, a contact or a group."""
+    if current_world().rules["closed_world"]:
+        written = pieces(text)
+        _, unknown = sending.route(box.user, written)
+        for address in written:
+            if address.lower() in unknown:
+                raise UnknownRecipient(address)
+        return [Party("", normal(address)) for address in written]
+    if not headers.is_address_list(text := ", ".join(pieces(text))):
+        raise UnknownRecipient(next((one for one in pieces(text) if not headers.is_address_list(one)), text))
+    return [Party(name, normal(address)) for name, address in headers.parties(text)]
+
+
+def deliverable(box: Box, hint: Json | None = None, **written: str | None) -> dict[str, list[Party]]:
+    """The recipients by field. One that is unknown bounces the whole mail."""
+    try:
+        fields = {name: recipients(box, text) for name, text in written.items()}
+    except UnknownRecipient as error:
+        raise refused(f"Invalid recipient: {error}", status="bounced", **hint or {}) from None
+    if not any(fields.values()):
+        raise refused(f"{NO_RECIPIENT}Sent", status="bounced")
+    return fields
+
+
+def send(box: Box, letter: Letter, *, thread_id: str | None = None, replacing: Message | None = None) -> Json:
+    sent = sending.post(box.user, letter, thread_id=thread_id, replacing=replacing, copy_apart=True)
+    box.touch_mail([sent], "wrote")
+    return {"status": "sent", "email": shapes.summary(box, sent)}

@@ -1,0 +1,122 @@
+"""Messages, lists and batches as the mail tools show them."""
+
+from collections.abc import Callable, Iterator, Sequence
+
+from google_api.discovery import Json
+from mail.letters import leaves
+from mail.mailbox import with_letters
+from mail.models import Letter, Message
+from mail.system_labels import IMPORTANT, UNREAD
+from mail.tools.addresses import joined, normal
+from mail.tools.base import Box
+from worlds.models.records import RecordQuerySet
+from worlds.tools import SoftError
+
+
+def summary(box: Box, message: Message) -> Json:
+    letter = message.letter
+    return {
+        "email_id": message.number,
+        "folder": box.folders.name_of(message),
+        "subject": letter.subject,
+        "from": normal(letter.sender),
+        "to": joined(letter.to),
+        "date": message.written_date,
+        "is_read": UNREAD not in message.label_ids,
+        "is_important": IMPORTANT in message.label_ids,
+        "has_attachments": bool(letter.filenames),
+    }
+
+
+def full(box: Box, message: Message) -> Json:
+    letter = message.letter
+    return summary(box, message) | {
+        "cc": joined(letter.cc) or None,
+        "bcc": joined(letter.bcc) or None,
+        "message_id": message_id(message),
+        "in_reply_to": _header(letter.payload, "In-Reply-To"),
+        "body_text": letter.text,
+        "body_html": letter.html,
+        "attachments": [
+            {"filename": part["filename"], "content_type": content_type(part), "size": part["body"]["size"]}
+            for part in attached_parts(letter)
+        ],
+    }
+
+
+def scheduled(box: Box, message: Message) -> Json:
+    return summary(box, message) | {"scheduled_time": message.written_send_at}
+
+
+def draft(message: Message) -> Json:
+    letter = message.letter
+    return {
+        "draft_id": message.number,
+        "subject": letter.subject,
+        "to": joined(letter.to),
+        "cc": joined(letter.cc) or None,
+        "bcc": joined(letter.bcc) or None,
+        "body": letter.text,
+        "html_body": letter.html,
+        "date": message.written_date,
+    }
+
+
+def message_id(message: Message) -> str:
+    return message.letter.header("Message-ID") or f"<{message.key}@mail.gmail.com>"
+
+
+def attached_parts(letter: Letter) -> Iterator[Json]:
+    return (part for part in leaves(letter.payload) if part["filename"])
+
+
+def content_type(part: Json) -> str:
+    """As it was written, with any parameters before the file's name."""
+    return (_header(part, "Content-Type") or "").partition("; name")[0] or str(part["mimeType"])
+
+
+def paged(
+    messages: RecordQuerySet[Message], page: int, size: int, order: str = "-date"
+) -> tuple[list[Message], Json]:
+    total, start = messages.count(), (page - 1) * size
+    shown = with_letters(messages).order_by(order, "serial")[start : start + size] if start < total else []
+    return list(shown), {"total": total, "page": page, "page_size": size}
+
+
+def batch(
+    email_ids: Sequence[str], handle: Callable[[str], None], action: str, noun: str, **more: str
+) -> Json:
+    """`handle` must refuse an id before it changes anything."""
+    done, errors = [], []
+    for email_id in email_ids:
+        try:
+            handle(email_id)
+            done.append(email_id)
+        except SoftError as error:
+            errors.append({"email_id": email_id, "error": error.body["error"]})
+    count = len(email_ids)
+    if done and errors:
+        status, words = "partial_success", f"{len(done)} of {count} attempts succeeded"
+    else:
+        outcome = "succeeded" if done else "failed"
+        status, words = f"all_{outcome}", f"All {count} attempts {outcome}"
+    result: Json = {
+        "status": status,
+        "summary": words,
+        "action": action,
+        "requestedCount": count,
+        "succeededCount": len(done),
+        "failedCount": len(errors),
+        "succeededIds": done,
+        "errors": errors,
+        **more,
+        f"{noun}Count": len(done),
+        f"{noun}Ids": done,
+    }
+    if not done:
+        raise SoftError(result)
+    return result
+
+
+def _header(part: Json, name: str) -> str | None:
+    return next((one["value"] for one in part["headers"] if one["name"].lower() == name.lower()), None)

@@ -1,0 +1,1 @@
+"""The Model Context Protocol: `server` speaks it over HTTP, and `stdio` relays to that without Django."""

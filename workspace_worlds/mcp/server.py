@@ -1,0 +1,96 @@
+"""One stateless MCP endpoint for every world. The bearer token decides which, and so which tools."""
+
+import asyncio
+from collections.abc import AsyncIterator, Callable
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import asynccontextmanager
+from importlib.metadata import version
+from typing import Any, TypeVar
+
+from django.conf import settings
+from django.db import close_old_connections
+from mcp import types
+from mcp.server.lowlevel import Server
+from mcp.server.streamable_http_manager import StreamableHTTPSessionManager
+from starlette.requests import Request
+from starlette.responses import JSONResponse
+from starlette.types import Receive, Scope, Send
+
+from worlds.errors import BadToken, Refusal
+from worlds.tools.calling import Menu, call_tool, menu_for
+
+T = TypeVar("T")
+THREADS = 16  # Each keeps a database connection, and may wait for a world's lock.
+
+
+class Endpoint:
+    """An ASGI application, for as long as its `lifespan` runs."""
+
+    @asynccontextmanager
+    async def lifespan(self, _: object = None) -> AsyncIterator[None]:
+        server: Server[Any] = Server(
+            "workspace-worlds",
+            version=version("workspace-worlds"),
+            on_list_tools=self._list_tools,
+            on_call_tool=self._call_tool,
+            get_tool_input_schema=lambda name: None,  # No argument of ours travels in a header.
+        )
+        largest = settings.MAX_MAIL_BYTES * 4 // 3 + settings.MAX_BODY_BYTES
+        self._sessions = StreamableHTTPSessionManager(
+            server, stateless=True, json_response=True, max_request_body_size=largest
+        )
+        with ThreadPoolExecutor(THREADS, "tools") as self._threads:
+            async with self._sessions.run():
+                yield
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        try:
+            menu = await self._in_thread(lambda: _menu(Request(scope)))
+        except Refusal as refusal:
+            error = {"code": types.INVALID_REQUEST, "message": refusal.message}
+            challenge = {"WWW-Authenticate": "Bearer"} if isinstance(refusal, BadToken) else {}
+            refused = JSONResponse({"jsonrpc": "2.0", "id": None, "error": error}, refusal.status, challenge)
+            return await refused(scope, receive, send)
+        return await self._sessions.asgi_app({**scope, "menu": menu}, receive, send)
+
+    async def _list_tools(self, context: Any, params: object) -> types.ListToolsResult:
+        menu: Menu = context.request.scope["menu"]
+        tools = [
+            types.Tool(
+                name=name,
+                description=tool.description,
+                input_schema=tool.schema,
+                annotations=types.ToolAnnotations(read_only_hint=not tool.writes, open_world_hint=False),
+            )
+            for name, tool in menu.listed.items()
+        ]
+        return types.ListToolsResult(tools=tools)
+
+    async def _call_tool(self, context: Any, params: types.CallToolRequestParams) -> types.CallToolResult:
+        menu: Menu = context.request.scope["menu"]
+        answer = await self._in_thread(lambda: call_tool(menu, params.name, params.arguments or {}))
+        return types.CallToolResult(
+            content=[types.TextContent(text=answer.text)],
+            structured_content=answer.structured,
+            is_error=answer.is_error,
+        )
+
+    async def _in_thread(self, work: Callable[[], T]) -> T:
+        def tidily() -> T:
+            try:
+                return work()
+            finally:
+                close_old_connections()  # Django does this after its own requests only.
+
+        return await asyncio.get_running_loop().run_in_executor(self._threads, tidily)
+
+
+def _menu(request: Request) -> Menu:
+    scheme, _, token = request.headers.get("authorization", "").partition(" ")
+    if scheme.lower() != "bearer":
+        raise BadToken("Send a world's token as `Authorization: Bearer TOKEN`.")
+    query = request.query_params
+    if (names := query.get("names", "bare")) not in ("bare", "prefixed"):
+        raise Refusal("`names` is `bare` or `prefixed`.")
+    toolsets = " ".join(query.getlist("toolsets")).replace(",", " ").split() if "toolsets" in query else None
+    return menu_for(token.strip(), prefixed=names == "prefixed", toolsets=toolsets)

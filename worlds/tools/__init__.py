@@ -1,0 +1,23 @@
+"""Tools that agents call over MCP. Apps register them here; nothing here knows the protocol."""
+
+from worlds.tools.registry import (
+    Answer,
+    Caller,
+    SoftError,
+    Tool,
+    arguments_of,
+    as_object,
+    register_tool,
+    require_toolsets,
+)
+
+__all__ = [
+    "Answer",
+    "Caller",
+    "SoftError",
+    "Tool",
+    "arguments_of",
+    "as_object",
+    "register_tool",
+    "require_toolsets",
+]

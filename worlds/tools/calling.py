@@ -1,0 +1,92 @@
+"""The tools that one token is offered, and the one way in which any of them is called."""
+
+import json
+import logging
+from dataclasses import dataclass
+from typing import Any
+
+from pydantic import ValidationError
+
+from worlds import access, tokens
+from worlds.calls import Entry, agent_call
+from worlds.documents import Unreadable, parse_json
+from worlds.errors import BadToken, Missing, Refusal
+from worlds.seeding.fields import faults_in
+from worlds.tokens import Grant
+from worlds.tools.registry import Answer, Caller, Json, SoftError, Tool, require_toolsets, tools_in
+from worlds.tools.state import across_packages
+
+logger = logging.getLogger(__name__)
+
+
+class BadCall(Refusal):
+    """It never reached a tool."""
+
+    def __init__(self, message: str, status: int = 400) -> None:
+        super().__init__(message)
+        self.status = status
+
+
+@dataclass(frozen=True)
+class Menu:
+    grant: Grant
+    listed: dict[str, Tool]
+    unlisted: dict[str, Tool]
+
+
+def menu_for(token: str, *, prefixed: bool = False, toolsets: list[str] | None = None) -> Menu:
+    """`toolsets` can only narrow the world's, since the agent may be the one who gives them."""
+    grant = tokens.verify(token)
+    try:
+        world = access.load_world(grant.world_id)
+    except Missing:
+        raise BadToken("This token's world no longer exists.") from None
+    tokens.require_current(grant, world)
+    tools = tools_in(world.settings.get("toolsets"))
+    if toolsets is not None:
+        require_toolsets(toolsets)
+        for name in toolsets:
+            if not any(name in tool.toolsets for tool in tools):
+                raise Refusal(f"This world does not offer {name!r}. Name it in the world's `toolsets`.")
+        tools = [tool for tool in tools if not tool.toolsets.isdisjoint(toolsets)]
+    joint = across_packages(tools)
+    if prefixed:
+        return Menu(grant, {tool.prefixed_name: tool for tool in tools}, joint)
+    bare = {tool.name: tool for tool in tools}
+    return Menu(grant, bare | (joint if len(bare) < len(tools) else {}), {})
+
+
+def call_tool(menu: Menu, name: str, arguments: Json) -> Answer:
+    tool = menu.listed.get(name) or menu.unlisted.get(name)
+    caller = Caller(menu.grant, Entry(tool.name if tool else name))
+    try:
+        with agent_call(menu.grant, caller.entry, writes=bool(tool and tool.writes)):
+            caller.entry.params = _storable(arguments)
+            if tool is None:
+                raise BadCall(f"Unknown tool: {name!r}", 404)
+            return tool.render(tool.run(caller, _checked(tool, arguments)), False)
+    except SoftError as error:
+        assert tool is not None
+        return tool.render(error.body, True)
+    except BadCall as error:
+        return Answer(error.message, is_error=True)
+    except Refusal as refusal:
+        return Answer(f"Error calling tool {caller.entry.method!r}: {refusal}", is_error=True)
+    except Exception:
+        logger.exception("The tool %s failed", caller.entry.method)
+        return Answer(f"Error calling tool {caller.entry.method!r}: Internal error.", is_error=True)
+
+
+def _storable(arguments: Json) -> Any:
+    try:
+        return parse_json(json.dumps(arguments))
+    except Unreadable as error:
+        raise BadCall(f"Invalid arguments: {error}") from None
+
+
+def _checked(tool: Tool, arguments: Json) -> Json:
+    try:
+        return dict(tool.arguments.model_validate(arguments))
+    except ValidationError as error:
+        faults = map(str, faults_in(error))
+        raise BadCall("\n  ".join([f"Invalid arguments for {tool.name}:", *faults])) from None

@@ -1,0 +1,102 @@
+"""What a tool is, and which toolsets hold it."""
+
+import inspect
+import json
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, NamedTuple
+
+from pydantic import BaseModel, ConfigDict, create_model
+from pydantic.json_schema import GenerateJsonSchema
+
+from worlds.calls import METHOD_NAMES, Entry
+from worlds.errors import Refusal
+from worlds.seeding.fields import suggestion
+from worlds.tokens import Grant
+
+Json = dict[str, Any]
+
+
+class Answer(NamedTuple):
+    text: str
+    structured: Json | None = None
+    is_error: bool = False
+
+
+class SoftError(Refusal):
+    """The call is undone and logged as refused, but the agent gets `body` as an ordinary result."""
+
+    def __init__(self, body: Json, status: int = 400) -> None:
+        super().__init__(json.dumps(body))
+        self.body, self.status = body, status
+
+
+class Caller(NamedTuple):
+    grant: Grant
+    entry: Entry
+
+
+def as_object(result: Json, failed: bool) -> Answer:
+    return Answer(json.dumps(result, ensure_ascii=False, separators=(",", ":")), result)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Tool:
+    name: str
+    description: str
+    arguments: type[BaseModel]
+    run: Callable[[Caller, Json], Json]  # Inside the world, with the checked arguments by name.
+    toolsets: frozenset[str]
+    writes: bool
+    package: str = ""  # What comes before its name under `?names=prefixed`.
+    by_default: bool = True  # Offered in a world that names no toolsets.
+    render: Callable[[Json, bool], Answer] = as_object
+
+    @property
+    def prefixed_name(self) -> str:
+        return f"{self.package}__{self.name}" if self.package else self.name
+
+    @cached_property
+    def schema(self) -> Json:
+        schema = self.arguments.model_json_schema(schema_generator=_WithoutTitles)
+        return {name: value for name, value in schema.items() if name != "title"}
+
+
+TOOLS: dict[str, Tool] = {}  # By prefixed name.
+METHOD_NAMES.append(lambda: (tool.name for tool in TOOLS.values()))
+
+
+def register_tool(tool: Tool) -> None:
+    """A toolset exists once a tool names it."""
+    TOOLS[tool.prefixed_name] = tool
+
+
+def arguments_of(function: Callable[..., Any], **more: Any) -> type[BaseModel]:
+    """A model of the function's keyword-only parameters, and of `more`, each `(type, default)`."""
+    fields: Json = {
+        name: (parameter.annotation, ... if parameter.default is parameter.empty else parameter.default)
+        for name, parameter in inspect.signature(function).parameters.items()
+        if parameter.kind is parameter.KEYWORD_ONLY
+    }
+    return create_model(function.__name__, __config__=ConfigDict(extra="forbid"), **fields, **more)
+
+
+def require_toolsets(names: Iterable[str]) -> None:
+    known = {name for tool in TOOLS.values() for name in tool.toolsets}
+    for name in names:
+        if name not in known:
+            raise Refusal(f"There is no toolset {name!r}.{suggestion(name, known)}")
+
+
+def tools_in(toolsets: list[str] | None) -> list[Tool]:
+    if toolsets is None:
+        return [tool for tool in TOOLS.values() if tool.by_default]
+    return [tool for tool in TOOLS.values() if not tool.toolsets.isdisjoint(toolsets)]
+
+
+class _WithoutTitles(GenerateJsonSchema):
+    """They only repeat the names, and an agent pays for every token of a schema."""
+
+    def field_title_should_be_set(self, schema: Any) -> bool:
+        return False
