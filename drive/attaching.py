@@ -13,7 +13,7 @@ EXPORTS = {mime.DOC: ("pdf", mime.PDF), mime.SHEET: ("xlsx", mime.XLSX)}
 
 
 def _attachment(box: Box, file_id: str) -> Attachment | None:
-    scopes = box.grant and box.grant.scopes
+    scopes = box.grant.scopes if box.grant else None
     whole = scopes is None or any(scope.rpartition("/")[2] in ("drive", "drive.readonly") for scope in scopes)
     actor = Actor(box.user, only_app_files=not whole)
     try:

@@ -34,11 +34,13 @@ class Folders:
     def messages(self, found: RecordQuerySet[Message] | None = None) -> RecordQuerySet[Message]:
         """With `folder_name` on each."""
         found = Message.objects.filter(user=self.user) if found is None else found
-        return found.annotate(**{"folder_name": self.of_message()})
+        return found.annotate(folder_name=self.of_message())
 
     def name_of(self, message: Message) -> str:
         if not hasattr(message, "folder_name"):
-            return str(Message.objects.filter(key=message.key).values_list(self.of_message(), flat=True).get())
+            return str(
+                Message.objects.filter(key=message.key).values_list(self.of_message(), flat=True).get()
+            )
         return str(message.folder_name)
 
     def holding(self, folder: str, found: RecordQuerySet[Message] | None = None) -> RecordQuerySet[Message]:

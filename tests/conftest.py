@@ -15,7 +15,7 @@ from hypothesis import settings as hypothesis_settings
 from tests.support import conformance
 from tests.support.harness import control_api, worlds_command
 from tests.support.proxy import proxying
-from tests.support.server import serving
+from tests.support.server import serving, serving_asgi
 from tests.support.tools import require_tool
 from tests.support.worker import working
 from tests.support.world import TestWorld
@@ -73,6 +73,14 @@ def server(database, broker):
     with serving() as url:
         settings.PUBLIC_API_URL = url
         yield url
+
+
+@pytest.fixture(scope="session")
+def mcp_url(server):
+    """The MCP endpoint, served from this process too."""
+    with serving_asgi() as url:
+        settings.PUBLIC_MCP_URL = url
+        yield f"{url}/mcp"
 
 
 @pytest.fixture(scope="session")

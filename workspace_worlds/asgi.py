@@ -1,11 +1,25 @@
 """What needs ASGI, on a port of its own: Django is faster under WSGI."""
 
+import os
+
+import django
 from starlette.applications import Starlette
 from starlette.responses import JSONResponse
 from starlette.routing import Mount, Route
 
 from email_triage.server import application as openenv
 
+os.environ.setdefault("DJANGO_SETTINGS_MODULE", "workspace_worlds.settings")
+django.setup()
+
+from workspace_worlds.mcp.server import Endpoint  # noqa: E402  It imports models.
+
+mcp = Endpoint()
 application = Starlette(
-    routes=[Route("/healthz", lambda request: JSONResponse({"status": "ok"})), Mount("/openenv", openenv)]
+    lifespan=mcp.lifespan,
+    routes=[
+        Route("/healthz", lambda request: JSONResponse({"status": "ok"})),
+        Route("/mcp", mcp),
+        Mount("/openenv", openenv),
+    ],
 )

@@ -60,7 +60,12 @@ class Conditions:
             case tree.InFolder(name):
                 return Q(IExact(self._folders.of_message(), name))
             case tree.Tagged(name):
-                return Q(IContains(Concat(Value("\n"), _joined("tags", "\n"), Value("\n"), output_field=TextField()), f"\n{name}\n"))
+                return Q(
+                    IContains(
+                        Concat(Value("\n"), _joined("tags", "\n"), Value("\n"), output_field=TextField()),
+                        f"\n{name}\n",
+                    )
+                )
             case tree.HasLabel(label_id):
                 return Q(label_ids__contains=[label_id])
             case tree.LabelNamed(name):

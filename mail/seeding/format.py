@@ -13,7 +13,6 @@ from mail.mime.headers import Party
 from mail.seeding.labels import LabelName
 from worlds.seeding import Base64, SeedModel, SeedTime, one_or_many
 
-
 OWN_HEADERS = {"from", "to", "cc", "bcc", "reply-to", "subject", "date", "message-id", "mime-version"}
 
 

@@ -26,7 +26,11 @@ def pieces(text: str | None) -> list[str]:
 def checked(text: str) -> str:
     """`Name <address>` shrinks to the address."""
     party = Party.of(text)
-    if not party.is_valid or "@" in party.name or any("" in side.split(".") for side in party.address.split("@")):
+    if (
+        not party.is_valid
+        or "@" in party.name
+        or any("" in side.split(".") for side in party.address.split("@"))
+    ):
         raise ValueError(f"{text!r} is not a mail address")
     return normal(party.address)
 

@@ -53,7 +53,9 @@ def attached_to(letter: Letter) -> list[Attachment]:
 
 def _attachment(box: Box, given: Upload | str) -> Attachment:
     if isinstance(given, Upload):
-        return Attachment(given.filename, given.content_type or guess_type(given.filename), given.content_base64)
+        return Attachment(
+            given.filename, given.content_type or guess_type(given.filename), given.content_base64
+        )
     for source in FILE_SOURCES:
         if file := source(box, given):
             return file

@@ -33,7 +33,9 @@ class UnknownRecipient(Exception):
 def new_mail(box: Box, **fields: Any) -> Mail:
     number = uuid.UUID(ids.new_id(32, ids.HEX), version=4)
     sender = Party(box.account.name, normal(box.account.email))
-    return replace(Mail(sender=sender, date=current_world().now, message_id=f"<{number}@mail-mcp.local>"), **fields)
+    return replace(
+        Mail(sender=sender, date=current_world().now, message_id=f"<{number}@mail-mcp.local>"), **fields
+    )
 
 
 def letter_of(mail: Mail) -> Letter:

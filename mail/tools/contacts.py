@@ -65,7 +65,9 @@ def edit_contact(box: Box, *, email: Address, name: str | None = None) -> Json:
 @mail_tool("contacts", EDIT, writes=True)
 def delete_contact(box: Box, *, email: Address) -> Json:
     """Remove a contact. Take them out of their groups first."""
-    holding = [row["email"] for _, row in group_rows(box.user) if email.lower() in map(str.lower, row["members"])]
+    holding = [
+        row["email"] for _, row in group_rows(box.user) if email.lower() in map(str.lower, row["members"])
+    ]
     if holding:
         raise refused(f"Contact {email} is a member of groups: {', '.join(holding)}")
     contacts.delete_contacts(box.user, [_access_contact(box, email)])
@@ -124,7 +126,11 @@ def _group(group: ContactGroup) -> Json:
 
 
 def _matching(box: Box, kind: str, rows: list[tuple[str, Json]], query: str) -> list[Json]:
-    found = [(key, row) for key, row in rows if any(query.lower() in row[name].lower() for name in ("name", "email"))]
+    found = [
+        (key, row)
+        for key, row in rows
+        if any(query.lower() in row[name].lower() for name in ("name", "email"))
+    ]
     for key in dict(found):
         box.touch(kind, key, "read")
     return sorted((row for _, row in found), key=lambda row: row["name"].lower())
@@ -151,7 +157,9 @@ def _require_free(box: Box, email: str, noun: str) -> None:
 
 
 def _members(box: Box, addresses: list[str]) -> dict[str, str]:
-    keys = {box.user: ContactGroup.OWNER} | {row["email"].lower(): one.key for one, row in contact_rows(box.user)}
+    keys = {box.user: ContactGroup.OWNER} | {
+        row["email"].lower(): one.key for one, row in contact_rows(box.user)
+    }
     members: dict[str, str] = {}
     for address in addresses:
         if (key := keys.get(address.lower())) is None:

@@ -38,7 +38,9 @@ class Query:
     def _group(self, scope: str, depth: int) -> Node | None:
         """Up to the closing bracket. `scope` is the operator before it, as in `from:(ada OR bo)`."""
         if depth > settings.MAX_QUERY_DEPTH:
-            raise invalid(f"The query is nested more than {settings.MAX_QUERY_DEPTH} deep (WORLDS_MAX_QUERY_DEPTH).")
+            raise invalid(
+                f"The query is nested more than {settings.MAX_QUERY_DEPTH} deep (WORLDS_MAX_QUERY_DEPTH)."
+            )
         choices: list[list[Node]] = []
         ors = 0
         for token in self._tokens:
@@ -65,7 +67,9 @@ class Query:
             return _anywhere(_unquoted(word))
         operator, _, value = (scope.lower() + word).partition(":")
         if operator not in OPERATORS:
-            self._warn(f"Unsupported Gmail search operator '{operator}:'; it will be treated as a text token.")
+            self._warn(
+                f"Unsupported Gmail search operator '{operator}:'; it will be treated as a text token."
+            )
             return _anywhere(f"{operator}:{value}")
         try:
             return OPERATORS[operator](operator, value) if (value := _unquoted(value)) else NOTHING
@@ -88,7 +92,12 @@ def _unquoted(text: str) -> str:
 
 def _anywhere(text: str) -> Node:
     return AnyOf(
-        (Substring("subject", text), Substring("text", text), Substring("sender", text), Substring("to", text))
+        (
+            Substring("subject", text),
+            Substring("text", text),
+            Substring("sender", text),
+            Substring("to", text),
+        )
     )
 
 

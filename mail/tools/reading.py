@@ -31,7 +31,9 @@ from mail.tools.query import Query
 from worlds.models.records import RecordQuerySet
 from worlds.tools import Caller, SoftError
 
-Folder = Annotated[Name | None, Field(description="Such as INBOX or Sent, in that case. Left out: every folder.")]
+Folder = Annotated[
+    Name | None, Field(description="Such as INBOX or Sent, in that case. Left out: every folder.")
+]
 
 
 def list_mailboxes(caller: Caller) -> Json:

@@ -50,7 +50,13 @@ def create_filter(
         add, remove = [*add, box.folders.own[move_to_folder].label_id], [*remove, INBOX]
     elif move_to_folder:
         raise refused(f"A filter can move mail only to Trash or a folder of your own: {move_to_folder}")
-    criteria = {"from": from_addr, "to": to_addr, "subject": subject, "query": query, "hasAttachment": has_attachment}
+    criteria = {
+        "from": from_addr,
+        "to": to_addr,
+        "subject": subject,
+        "query": query,
+        "hasAttachment": has_attachment,
+    }
     try:
         rule = settings.create_filter(box.user, criteria, {"addLabelIds": add, "removeLabelIds": remove})
     except Refusal as refusal:
@@ -109,7 +115,8 @@ def set_auto_reply(
 def _filter(box: Box, rule: Filter) -> Json:
     names = {label.label_id: label.name for label in box.folders.labels}
     add, remove = (
-        [names.get(label, label) for label in rule.action.get(key, [])] for key in ("addLabelIds", "removeLabelIds")
+        [names.get(label, label) for label in rule.action.get(key, [])]
+        for key in ("addLabelIds", "removeLabelIds")
     )
     effects = {"add_labels": add, "remove_labels": remove, "forward_to": rule.action.get("forward")}
     return {"filter_id": rule.key, "criteria": rule.criteria, **effects}
@@ -117,7 +124,9 @@ def _filter(box: Box, rule: Filter) -> Json:
 
 def _auto_reply(vacation: Json) -> Json:
     start, end = (
-        rfc3339(ids.EPOCH + timedelta(milliseconds=min(max(int(vacation[key]), 0), 2**47))) if key in vacation else None
+        rfc3339(ids.EPOCH + timedelta(milliseconds=min(max(int(vacation[key]), 0), 2**47)))
+        if key in vacation
+        else None
         for key in ("startTime", "endTime")
     )
     return {

@@ -54,7 +54,9 @@ def _mailbox(box: Box) -> Json:
         "contacts": [row for _, row in contact_rows(box.user)],
         "groups": [row for _, row in group_rows(box.user) if row["members"]],
         "folders": [
-            {"name": name} for name in {**box.folders.own, **box.folders.counts()} if name not in SYSTEM_FOLDERS
+            {"name": name}
+            for name in {**box.folders.own, **box.folders.counts()}
+            if name not in SYSTEM_FOLDERS
         ],
         "emails": [_email(box, message) for message in with_letters(box.folders.messages()).iterator(BATCH)],
         "next_email_id": access_mailbox(box.user).next_number,
@@ -64,7 +66,11 @@ def _mailbox(box: Box) -> Json:
 def _email(box: Box, message: Message) -> Json:
     shown = shapes.full(box, message)
     files = [
-        {"filename": one.filename, "content_type": one.content_type, "content_base64": base64.b64encode(one.data).decode()}
+        {
+            "filename": one.filename,
+            "content_type": one.content_type,
+            "content_base64": base64.b64encode(one.data).decode(),
+        }
         for one in attached_to(message.letter)
     ]
     return {
@@ -96,7 +102,9 @@ def _as_result(state: Json, failed: bool) -> Answer:
     return Answer(json.dumps(state, ensure_ascii=False, separators=(",", ":")), {"result": state})
 
 
-register_mail_tool(export_state, lambda caller, _: export_state(caller), "state", writes=False, render=_as_result)
+register_mail_tool(
+    export_state, lambda caller, _: export_state(caller), "state", writes=False, render=_as_result
+)
 register_mail_tool(
     import_state, lambda caller, given: import_state(caller, **given), "state", writes=True, render=as_object
 )

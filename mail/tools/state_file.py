@@ -5,7 +5,15 @@ from collections.abc import Iterable, Iterator
 from datetime import datetime
 from typing import Annotated, Any, Self
 
-from pydantic import AfterValidator, AliasChoices, BaseModel, BeforeValidator, ConfigDict, Field, model_validator
+from pydantic import (
+    AfterValidator,
+    AliasChoices,
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    model_validator,
+)
 
 from google_api.discovery import Json
 from mail.folders import BIN, DRAFTS, FOLDER_LABELS, SCHEDULED, SYSTEM_FOLDERS
@@ -92,7 +100,11 @@ class Email(Closed):
         labels += [label_ids.get(name) for name in self.labels]
         labels += [UNREAD] * (not self.is_read) + [IMPORTANT] * self.is_important
         files = [
-            {"name": one.filename, "type": one.content_type, "base64": base64.b64encode(one.content_base64).decode()}
+            {
+                "name": one.filename,
+                "type": one.content_type,
+                "base64": base64.b64encode(one.content_base64).decode(),
+            }
             for one in self.attachments
         ]
         return {
@@ -128,12 +140,18 @@ class MailboxState(Closed):
         """Against the rules that span several entries."""
         people = [(f"contacts[{n}].email", one.email.lower()) for n, one in enumerate(self.contacts)]
         known = {self.mailbox.email.lower(), *dict(people).values()}
-        yield from _repeats(people + [(f"groups[{n}].email", one.email.lower()) for n, one in enumerate(self.groups)])
+        yield from _repeats(
+            people + [(f"groups[{n}].email", one.email.lower()) for n, one in enumerate(self.groups)]
+        )
         for n, group in enumerate(self.groups):
             members = [(f"groups[{n}].members[{m}]", one.lower()) for m, one in enumerate(group.members)]
             yield from _repeats(members)
-            yield from (Fault(at, f"{one} is not a contact or the owner.") for at, one in members if one not in known)
-        yield from _repeats(((f"folders[{n}].name", one.name) for n, one in enumerate(self.folders)), SYSTEM_FOLDERS)
+            yield from (
+                Fault(at, f"{one} is not a contact or the owner.") for at, one in members if one not in known
+            )
+        yield from _repeats(
+            ((f"folders[{n}].name", one.name) for n, one in enumerate(self.folders)), SYSTEM_FOLDERS
+        )
         yield from _repeats((f"emails[{n}].email_id", one.email_id) for n, one in enumerate(self.emails))
         folders = {*SYSTEM_FOLDERS, *(folder.name for folder in self.folders)}
         for n, email in enumerate(self.emails):
@@ -172,7 +190,9 @@ def users_in(state: Json) -> list[Json]:
         for mailbox_id, box in boxes.items()
         for fault in box.faults()
     ]
-    faults += _repeats((f"mailboxes.{id}.mailbox.email", box.mailbox.email.lower()) for id, box in boxes.items())
+    faults += _repeats(
+        (f"mailboxes.{id}.mailbox.email", box.mailbox.email.lower()) for id, box in boxes.items()
+    )
     if faults:
         raise Faulty("The state", faults)
     return [box.seed(mailbox_id) for mailbox_id, box in boxes.items()]

@@ -1,8 +1,11 @@
 """Commands that connect agents and other people's runners."""
 
+import os
 from pathlib import Path
 
 import click
+
+from workspace_worlds.client import Client
 
 
 @click.group()
@@ -20,4 +23,33 @@ def fws(folder: Path, seed: str) -> None:
     click.echo(write_fws(folder, seed))
 
 
-COMMANDS = [shim]
+@click.command()
+@click.argument("world_id", metavar="[ID]", required=False)
+@click.option("--names", type=click.Choice(["bare", "prefixed"]), default="bare", show_default=True)
+@click.option(
+    "--workspace",
+    type=click.Path(exists=True, file_okay=False, path_type=Path),
+    default=".",
+    help="The only folder that attachments may come from. The current one, if left out.",
+)
+def mcp(world_id: str | None, names: str, workspace: Path) -> None:
+    """Serve a world's tools over stdio. Without ID: the world of WORLD_MCP_URL and WORLD_TOKEN."""
+    import anyio
+
+    from workspace_worlds.mcp.stdio import own_toolsets, relay
+
+    if world_id:
+        world = Client().get_world(world_id)
+        url, token = world.details["mcp_url"], world.token
+    else:
+        url, token = os.environ.get("WORLD_MCP_URL", ""), os.environ.get("WORLD_TOKEN", "").strip()
+    if not (url.startswith(("http://", "https://")) and token and token.isascii() and token.isprintable()):
+        raise click.UsageError("Name a world, or set WORLD_MCP_URL and WORLD_TOKEN.")
+    query = {"names": names}
+    if (toolsets := os.environ.get("WORLDBENCH_TOOL_SETS")) is not None:
+        if not (query.setdefault("toolsets", " ".join(own_toolsets(toolsets)))):
+            raise click.ClickException("WORLDBENCH_TOOL_SETS names no toolset for mail or calendars.")
+    anyio.run(relay, url, token, query, workspace)
+
+
+COMMANDS = [mcp, shim]

@@ -4,7 +4,6 @@ import asyncio
 from collections.abc import AsyncIterator, Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import asynccontextmanager
-from importlib.metadata import version
 from typing import Any, TypeVar
 
 from django.conf import settings
@@ -30,7 +29,7 @@ class Endpoint:
     async def lifespan(self, _: object = None) -> AsyncIterator[None]:
         server: Server[Any] = Server(
             "workspace-worlds",
-            version=version("workspace-worlds"),
+            version="1",
             on_list_tools=self._list_tools,
             on_call_tool=self._call_tool,
             get_tool_input_schema=lambda name: None,  # No argument of ours travels in a header.
