@@ -1,0 +1,1 @@
+"""Measures a real service, over HTTP on loopback. docs/performance.md has the method."""

@@ -1,0 +1,101 @@
+"""A service of our own to measure or to break, in a folder that goes away afterwards."""
+
+import http.client
+import json
+import os
+import socket
+import subprocess
+import sys
+import tempfile
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, suppress
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import psutil
+import psycopg
+
+from workspace_worlds.home import Home
+from workspace_worlds.launcher.commands import source_root
+
+
+class WrongAnswer(Exception):
+    pass
+
+
+@dataclass(frozen=True)
+class Service:
+    home: Home
+    port: int
+    key: str
+
+    def query(self, sql: str, *values: Any) -> list[tuple[Any, ...]]:
+        with psycopg.connect(self.home.running()["environment"]["DATABASE_URL"], autocommit=True) as database:
+            cursor = database.execute(sql, values or None)
+            return cursor.fetchall() if cursor.description else []
+
+    def database_bytes(self) -> int:
+        return int(self.query("SELECT pg_database_size(current_database())")[0][0])
+
+    def process(self, part: str) -> psutil.Process:
+        return psutil.Process(self.home.running()["parts"][part])
+
+    def memory(self, part: str) -> int:
+        root = self.process(part)
+        return sum(process.memory_info().rss for process in (root, *root.children(recursive=True)))
+
+
+class Connection:
+    """The least client that will do, since it shares the machine with what it measures."""
+
+    def __init__(self, service: Service) -> None:
+        self.key, self.http = service.key, http.client.HTTPConnection("127.0.0.1", service.port, timeout=900)
+
+    def send(self, verb: str, path: str, token: str, body: Any = None, **headers: str) -> tuple[int, Any]:
+        data = body if body is None or isinstance(body, bytes) else json.dumps(body).encode()
+        try:
+            self.http.request(verb, path, data, {"Authorization": f"Bearer {token}", **headers})
+            response = self.http.getresponse()
+            return response.status, json.loads(response.read() or "null")
+        except (OSError, http.client.HTTPException):
+            self.http.close()
+            raise
+
+    def call(self, verb: str, path: str, token: str, body: Any = None) -> Any:
+        status, answer = self.send(verb, path, token, body)
+        if status >= 300:
+            raise WrongAnswer(f"{verb} {path}: {status} {answer}")
+        return answer
+
+    def control(self, verb: str, path: str, body: Any = None) -> Any:
+        return self.call(verb, f"/api/v1/{path}", self.key, body)
+
+
+@contextmanager
+def running(**settings: str) -> Iterator[Service]:
+    own = ("WORLDS_", "DATABASE_URL", "REDIS_URL", "DJANGO_")
+    inherited = {name: value for name, value in os.environ.items() if not name.startswith(own)}
+    with tempfile.TemporaryDirectory(prefix="worlds-benchmark-") as folder:
+        home, port = Home(Path(folder)), free_ports(3)
+
+        def worlds(*arguments: str) -> None:
+            command = [sys.executable, "-m", "workspace_worlds", *arguments]
+            environment = inherited | settings | {"WORLDS_HOME": folder}
+            subprocess.run(command, env=environment, cwd=source_root(), stdout=subprocess.DEVNULL, check=True)
+
+        try:
+            worlds("up", "--detach", f"--port={port}")
+            yield Service(home, port, home.read("api_key") or "")
+        finally:
+            worlds("down")
+
+
+def free_ports(count: int) -> int:
+    """The first of several in a row, below the range that the kernel gives to clients."""
+    while True:
+        first = 20_000 + int.from_bytes(os.urandom(2)) % 12_000
+        with suppress(OSError), ExitStack() as held:
+            for port in range(first, first + count):
+                held.enter_context(socket.create_server(("127.0.0.1", port)))
+            return first

@@ -1,0 +1,135 @@
+"""Every speed target, each against the empty view E as measured just before it."""
+
+import json
+import time
+from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, field
+
+from benchmarks import seeds, workloads
+from benchmarks.load import CONNECTIONS, Request, Speed, drive
+from benchmarks.service import Connection, Service, WrongAnswer
+from benchmarks.workloads import Work
+
+EMPTY = [Request("GET", "/healthz", "", "ok")]
+BUSY_WORLDS = 200
+CHANGES = 50
+
+
+@dataclass(frozen=True)
+class Figure:
+    work: str
+    size: int
+    value: float
+    unit: str
+    empty: float | None = None  # E's, in the same unit.
+
+    @property
+    def ratio(self) -> float:
+        return self.value / (self.empty or 1)
+
+
+@dataclass
+class Benchmark:
+    service: Service
+    sizes: list[int]
+    idle_worlds: int
+    others: int  # Events in the calendar, and files in the drive.
+    seconds: int
+    _connection: Connection = field(init=False)
+
+    def run(self) -> Iterator[Figure]:
+        self._connection = Connection(self.service)
+        yield from self._idle()
+        for size in self.sizes:
+            yield self._load(size)
+        self._connection.control("POST", "seeds?name=calendar", seeds.calendar(self.others))
+        self._connection.control("POST", "seeds?name=drive", seeds.drive(self.others))
+        # What a load leaves for Postgres to do later would otherwise land on whichever row came next.
+        self.service.query("VACUUM ANALYZE")
+        self.service.query("CHECKPOINT")
+        for size in self.sizes:
+            yield from self._lifecycle(size)
+            yield from self._mail(size)
+        yield self._mix("events.list", "calendar", self.others, workloads.list_month, workloads.add_event)
+        yield self._mix("files.list", "drive", self.others, workloads.query_files, workloads.describe_file)
+        yield self._episodes()
+
+    def _idle(self) -> Iterator[Figure]:
+        """These worlds stay, so every later row is measured among them."""
+        [world] = self._worlds("q3-planning", 1)
+        reset = Request("POST", f"/api/v1/worlds/{world['id']}/reset", self.service.key, "token")
+        drive(self.service.port, [reset], self.seconds)  # So that the server has its threads and connections.
+        self.service.query("VACUUM FULL worlds_world, worlds_layer")
+        disk, memory = self.service.database_bytes(), self.service.memory("web")
+        self._worlds("q3-planning", self.idle_worlds)
+        each = (self.service.database_bytes() - disk) / self.idle_worlds
+        yield Figure("database per idle world", self.idle_worlds, each / 1000, "kB")
+        yield Figure("memory of the web server", self.idle_worlds, self.service.memory("web") / 1e6, "MB", memory / 1e6)
+
+    def _load(self, size: int) -> Figure:
+        source, empty = json.dumps(seeds.mailbox(size)).encode(), self._empty()
+        started = time.perf_counter()
+        self._connection.control("POST", f"seeds?name=mail-{size}", source)
+        return Figure("seed loading", size, size / (time.perf_counter() - started), "/s", empty.per_second)
+
+    def _lifecycle(self, size: int) -> Iterator[Figure]:
+        def latency(work: str, verb: str, paths: list[str], wanted: str, body: object = None) -> Figure:
+            requests = [Request(verb, f"/api/v1/{path}", self.service.key, wanted, body) for path in paths]
+            empty, speed = self._empty(1), drive(self.service.port, requests, self.seconds, 1)
+            return Figure(work, size, speed.median_ms, "ms", empty.median_ms)
+
+        seed = f"mail-{size}"
+        worlds = self._worlds(seed, 20)
+        for world in worlds:
+            starring = {"ids": [seeds.message_id(n) for n in range(CHANGES)], "addLabelIds": ["STARRED"]}
+            self._connection.call("POST", f"{workloads.MESSAGES}/batchModify", world["token"], starring)
+            if len(self._connection.control("GET", f"worlds/{world['id']}/diff")["changed"]) != CHANGES:
+                raise WrongAnswer(f"The diff of {world['id']} does not have {CHANGES} changes.")
+        yield latency("provision", "POST", ["worlds"], seed, {"seed": seed})
+        for work, verb, wanted in (("diff", "GET", "STARRED"), ("fork", "POST", seed), ("reset", "POST", seed)):
+            yield latency(work, verb, [f"worlds/{world['id']}/{work}" for world in worlds], wanted)
+
+    def _mail(self, size: int) -> Iterator[Figure]:
+        reads: dict[str, Work] = {
+            "messages.get": workloads.get_message,
+            "messages.list": workloads.list_messages,
+            "search, rare word": workloads.search_rare_word,
+            "search, common word": workloads.search_common_word,
+        }
+        for work, read in reads.items():
+            if size > 1000 or read is not workloads.search_common_word:  # It expects a full page.
+                yield self._mix(work, f"mail-{size}", size, read, workloads.star_message)
+        by_tool = (workloads.search_by_tool, workloads.mark_by_tool)
+        yield self._mix("MCP search_emails", f"mail-{size}", size, *by_tool, port=self.service.port + 1)
+
+    def _mix(self, work: str, seed: str, size: int, read: Work, write: Work, port: int = 0) -> Figure:
+        tokens = [world["token"] for world in self._worlds(seed, BUSY_WORLDS)]
+        requests, empty = workloads.mixed(read, write, tokens, size), self._empty()
+        speed = drive(port or self.service.port, requests, self.seconds)
+        return Figure(work, size, speed.per_second, "/s", empty.per_second)
+
+    def _episodes(self) -> Figure:
+        def play(_: int) -> int:
+            connection, count = Connection(self.service), 0
+            while time.perf_counter() < started + 2 * self.seconds:
+                workloads.episode(connection)
+                count += 1
+            return count
+
+        workloads.episode(self._connection)
+        empty, started = self._empty(), time.perf_counter()
+        with ThreadPoolExecutor(CONNECTIONS) as pool:
+            played = sum(pool.map(play, range(CONNECTIONS)))
+        return Figure("episode", 0, played / (time.perf_counter() - started), "/s", empty.per_second)
+
+    def _empty(self, connections: int = CONNECTIONS) -> Speed:
+        return drive(self.service.port, EMPTY, max(self.seconds // 2, 1), connections)
+
+    def _worlds(self, seed: str, count: int) -> list[dict[str, str]]:
+        def provision(first: int) -> list[dict[str, str]]:
+            connection = Connection(self.service)
+            return [connection.control("POST", "worlds", {"seed": seed}) for _ in range(first, count, 4)]
+
+        with ThreadPoolExecutor(4) as pool:
+            return [world for share in pool.map(provision, range(4)) for world in share]
