@@ -89,8 +89,11 @@ DATABASES = {
         _environment.get("DATABASE_URL") or "postgres://%2Fnonexistent/set_DATABASE_URL", conn_max_age=None
     )
 }
-# Compiling a plan takes longer than running any query of ours.
-DATABASES["default"].setdefault("OPTIONS", {}).setdefault("options", "-c jit=off")
+# Compiling a plan takes longer than running any query of ours. A prepared statement keeps one plan, which
+# must still be good once its table has grown: see worlds/statements.py.
+DATABASES["default"].setdefault("OPTIONS", {}).setdefault(
+    "options", "-c jit=off -c plan_cache_mode=force_generic_plan -c enable_seqscan=off"
+)
 
 CELERY_BROKER_URL = _environment.get("REDIS_URL", "").replace("unix://", "redis+socket://")
 CELERY_TASK_IGNORE_RESULT = True

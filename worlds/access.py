@@ -7,15 +7,14 @@ from datetime import datetime
 from django.db import connection, transaction
 from psycopg import IsolationLevel
 
-from worlds import clock, journal, timers
+from worlds import clock, journal, statements, timers
 from worlds.errors import Missing
 from worlds.models import State, World
 from worlds.scope import ActiveWorld, activate
 
 
 def load_world(world_id: str, lock: str = "") -> World:
-    # Every call starts here, and the ORM takes longer to build this query than Postgres to run it.
-    for world in World.objects.raw(f"SELECT * FROM worlds_world WHERE id = %s {lock}", [world_id]):
+    for world in statements.select(World, f"WHERE id = %s {lock}", world_id):
         if world.expires_at is None or world.expires_at > clock.real_time():
             return world
     raise no_such_world(world_id)
@@ -65,7 +64,7 @@ def changing(world: World, now: datetime) -> Iterator[ActiveWorld]:
         timers.move_clock(active.time)  # The write may have set a timer that is due at once.
     world.now, world.counter, world.next_timer_at = active.time, active.counter, active.next_timer_at
     clock.plan_wake_up(world)
-    world.save(update_fields=["now", "offset", "counter", "next_timer_at", "next_due_at"])
+    statements.update(world, ["now", "offset", "counter", "next_timer_at", "next_due_at"])
 
 
 def viewing(state: State) -> AbstractContextManager[ActiveWorld]:

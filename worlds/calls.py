@@ -7,10 +7,10 @@ from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 from typing import Any
 
-from django.db import OperationalError, connection
+from django.db import OperationalError
 from django.db.models import QuerySet
 
-from worlds import access, clock, tokens
+from worlds import access, clock, statements, tokens
 from worlds.documents import storable
 from worlds.errors import BadToken, Missing, Refusal
 from worlds.models import Call, ClockMode, Snapshot, State, World
@@ -84,5 +84,4 @@ def _log(world: World, grant: Grant, entry: Entry, at: datetime, touched: list[T
     params, objects = json.dumps(storable(entry.params)), json.dumps(touched)
     body = None if entry.body is None else json.dumps(storable(entry.body))
     row = [storable(entry.method), params, body, entry.status, entry.user or grant.user, at, objects]
-    with connection.cursor() as cursor:
-        cursor.execute(_INSERT, [*row, world.id, world.episode])
+    statements.run(_INSERT, *row, world.id, world.episode)

@@ -11,7 +11,7 @@ def find_account(address: str) -> Account | None:
 
 def expand_groups(addresses: Iterable[str]) -> list[str]:
     """The addresses in lower case, each once, with every group replaced by its members at any depth."""
-    members = dict(Group.objects.values_list("key", "members"))
+    members = _members()
     seen: dict[str, None] = {}
     pending = [address.lower() for address in addresses][::-1]
     while pending:
@@ -23,8 +23,12 @@ def expand_groups(addresses: Iterable[str]) -> list[str]:
 
 def groups_of(address: str) -> list[str]:
     """The addresses of the groups that hold this one, directly or through other groups."""
-    members = dict(Group.objects.values_list("key", "members"))
+    members = _members()
     found = [address.lower()]
     for inner in found:
         found += [group for group, held in members.items() if inner in held and group not in found]
     return found[1:]
+
+
+def _members() -> dict[str, list[str]]:
+    return {group.key: group.members for group in Group.objects.all()}

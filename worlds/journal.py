@@ -12,6 +12,7 @@ from dataclasses import asdict
 from django.db import connection
 from django.db.models import QuerySet
 
+from worlds import statements
 from worlds.kinds import KINDS
 from worlds.models import Snapshot, State, Step
 from worlds.scope import Actor, current_world
@@ -21,18 +22,14 @@ def write_down() -> None:
     """Record what has been written since the last time."""
     world = current_world()
     written, world.written = world.written, {}
-    rows = []
+    steps = []
     for kind in KINDS.values():
         keys = sorted(written.get(kind.model._meta.label_lower, ()))
         # The world's steps go key by key, so that it is plain which object one of them removed.
         for batch in [[key] for key in keys] if world.actor == "world" else filter(None, [keys]):
-            items = [asdict(item) for item in kind.items(batch)]
-            rows.append([world.top, world.actor, kind.name, batch, json.dumps(items)])
-    if rows:
-        with connection.cursor() as cursor:
-            cursor.executemany(
-                "INSERT INTO worlds_step (layer_id, by, kind, keys, items) VALUES (%s, %s, %s, %s, %s)", rows
-            )
+            items = [vars(item) for item in kind.items(batch)]
+            steps.append(Step(layer_id=world.top, by=world.actor, kind=kind.name, keys=batch, items=items))
+    statements.insert(steps)
 
 
 @contextmanager

@@ -4,7 +4,8 @@ from django.db import connection, transaction
 
 from worlds.access import lock_world
 from worlds.models import Call, Layer, Shadow, Snapshot, Step, layered_models
-from worlds.models.records import stored_fields, unshadowed_sql
+from worlds.models.visibility import unshadowed_sql
+from worlds.models.writing import stored_fields
 
 
 @transaction.atomic
@@ -49,8 +50,7 @@ def _merge(layers: list[int], *, onto: int, frozen: bool) -> int:
             if model in (Call, Step):
                 cursor.execute(f"{copy} ORDER BY layer_id, id", [merged.id, layers])
             else:
-                kind = model._meta.label_lower
-                cursor.execute(f"{copy} AND {unshadowed_sql('old')}", [merged.id, layers, layers, kind])
+                cursor.execute(f"{copy} AND {unshadowed_sql(model, 'old')}", [merged.id, layers, layers])
         cursor.execute(
             "INSERT INTO worlds_shadow (layer_id, kind, key) "
             "SELECT DISTINCT %s, kind, key FROM worlds_shadow WHERE layer_id = ANY(%s::bigint[])",

@@ -7,57 +7,72 @@ from django.apps import apps
 from django.contrib.postgres.indexes import GinIndex, OpClass
 from django.core.exceptions import EmptyResultSet
 from django.db import connection, models
+from django.db.models.sql import Query
 
-from worlds.errors import DuplicateKey
+from worlds import statements
+from worlds.models import writing
 from worlds.models.guard import FrozenLayerGuard
 from worlds.models.layers import Call, Layer, Shadow, Step
+from worlds.models.plain import PlainQuery, merged_heads
+from worlds.models.visibility import Visible
 from worlds.scope import current_world
 
 R = TypeVar("R", bound="Record")
 
-
-def unshadowed_sql(table: str) -> str:
-    """A condition on `table`'s rows. Its parameters are the chain and the record's kind."""
-    return (
-        "NOT EXISTS (SELECT FROM worlds_shadow shadow WHERE shadow.layer_id = ANY(%s::bigint[]) "
-        f"AND shadow.kind = %s AND shadow.key = {table}.key AND shadow.layer_id > {table}.layer_id)"
-    )
-
-
-def stored_fields(model: type[models.Model]) -> "list[models.Field[Any, Any]]":
-    """What a copy of a row into another layer takes along."""
-    return [
-        field
-        for field in model._meta.concrete_fields
-        if field.name not in ("id", "layer") and not field.generated
-    ]
-
-
-class Visible(models.Func):
-    """True for the rows that a chain shows: in one of its layers, and not hidden by a higher one."""
-
-    output_field = models.BooleanField()
-
-    def __init__(self, kind: str, chain: Sequence[int]) -> None:
-        super().__init__("layer_id")
-        self.kind, self.chain = kind, list(chain)
-
-    def as_sql(self, compiler: Any, connection: Any, *args: Any, **kwargs: Any) -> Any:
-        column: Any = self.source_expressions[0]
-        table = compiler.quote_name_unless_alias(column.alias)
-        if len(self.chain) == 1:
-            return f"{table}.layer_id = %s", self.chain
-        sql = f"({table}.layer_id = ANY(%s::bigint[]) AND {unshadowed_sql(table)})"
-        return sql, [self.chain, self.chain, self.kind]
+_NOT_BUILT = Query(None)
 
 
 class RecordQuerySet(models.QuerySet[R]):
+    """While it is `plain`, the ORM's query is not built. Anything that asks for that query ends this."""
+
+    plain: PlainQuery | None = None
+    _query: Query
+
+    @classmethod
+    def of(cls, plain: PlainQuery) -> Self:
+        made = cls(plain.model, _NOT_BUILT)
+        made.plain = plain
+        return made
+
+    @property
+    def query(self) -> Query:  # type: ignore[override]
+        if plain := self.plain:
+            self.plain, self._query = None, Query(self.model)
+            self._query.add_q(models.Q(Visible(self.model, plain.chain), *plain.lookups))
+            if plain.order is not None:
+                self._query.clear_ordering(force=True, clear_default=False)
+                self._query.add_ordering(*plain.order)
+        return super().query
+
+    @query.setter
+    def query(self, query: Query) -> None:
+        self.plain = None
+        models.QuerySet.query.fset(self, query)  # type: ignore[attr-defined]
+
+    def all(self) -> Self:
+        return self.of(self.plain) if self.plain else super().all()
+
+    def filter(self, *args: Any, **kwargs: Any) -> Self:
+        plain = self.plain and not args and self.plain.filter(kwargs)
+        return self.of(plain) if plain else super().filter(*args, **kwargs)
+
+    def order_by(self, *field_names: Any) -> Self:
+        plain = self.plain and self.plain.order_by(field_names)
+        return self.of(plain) if plain else super().order_by(*field_names)
+
+    def _fetch_all(self) -> None:
+        if self.plain and self._result_cache is None:
+            self._result_cache = self.plain.records()
+        super()._fetch_all()
+
     def head(self, count: int) -> list[R]:
         """`list(self[:count])` at a cost that does not grow with the world.
 
         Each layer is read in order from its own `record_index`, and the heads are merged. The
         ordering may name only the model's own fields.
         """
+        if self.plain:
+            return self.plain.records(head=count)
         try:
             return list(self.model._base_manager.raw(*self._merged_heads(count)))
         except EmptyResultSet:
@@ -74,46 +89,35 @@ class RecordQuerySet(models.QuerySet[R]):
             return list(cursor.fetchall())
 
     def _merged_heads(self, count: int, fields: Sequence[str] = ()) -> tuple[str, list[Any]]:
-        order = ", ".join(
-            f'page."{self.model._meta.get_field(name.lstrip("-")).column}"'  # type: ignore[union-attr]
-            + (" DESC" if name.startswith("-") else "")
-            for name in map(str, self.query.order_by or self.model._meta.ordering or ())
-        )
+        order = tuple(map(str, self.query.order_by or self.model._meta.ordering or ()))
         one_layer = self.filter(layer_id=models.expressions.RawSQL("chain.layer", []))
         rows = one_layer.values_list(*fields) if fields else one_layer
         sql, params = rows[:count].query.sql_with_params()
-        merged = (
-            f"SELECT page.* FROM unnest(%s::bigint[]) chain(layer), LATERAL ({sql}) page "
-            f"ORDER BY {order} LIMIT %s"
-        )
-        return merged, [current_world().chain, *params, count]
+        return merged_heads(sql, order), [statements.array(current_world().chain), *params, count]
 
-    def bulk_create(self, objs: Iterable[R], batch_size: int | None = 1000) -> list[R]:  # type: ignore[override]
-        records = list(objs)
-        _admit(self.model, records)
-        return self.model._base_manager.bulk_create(records, batch_size)
+    def bulk_create(self, objs: Iterable[R]) -> list[R]:  # type: ignore[override]
+        writing.add(self.model, records := list(objs))
+        return records
 
-    def bulk_update(self, objs: Iterable[R], fields: Iterable[str], batch_size: int | None = 1000) -> int:
-        records = list(objs)
-        _write_to_top(self.model, records, list(fields), batch_size)
+    def bulk_update(self, objs: Iterable[R], fields: Iterable[str]) -> int:  # type: ignore[override]
+        writing.change(self.model, records := list(objs), fields)
         return len(records)
 
     def update(self, **values: Any) -> int:
         records = list(self.defer(None))
         top = current_world().top
-        _write_to_top(self.model, [record for record in records if record.layer_id != top], ["serial"])
+        writing.change(self.model, [record for record in records if record.layer_id != top], ["serial"])
         keys = [record.key for record in records]
-        _note(self.model, keys)
+        writing.note(self.model, keys)
         return self.model._base_manager.filter(layer_id=top, key__in=keys).update(**values)
 
     def delete(self) -> tuple[int, dict[str, int]]:
-        return _remove(self.model, list(self.values_list("key", flat=True)))
+        return writing.remove(self.model, list(self.values_list("key", flat=True)))
 
 
 class RecordManager(models.Manager[R]):
     def get_queryset(self) -> RecordQuerySet[R]:
-        visible = Visible(self.model._meta.label_lower, current_world().chain)
-        return RecordQuerySet(self.model, using=self._db).filter(visible)
+        return RecordQuerySet.of(PlainQuery(self.model, tuple(current_world().chain)))
 
     def all(self) -> RecordQuerySet[R]:
         return self.get_queryset()
@@ -149,16 +153,15 @@ class Record(models.Model):
 
     def save(self, *, update_fields: Iterable[str] | None = None, **_: Any) -> None:
         if self._state.adding:
-            _admit(type(self), [self])
-            super().save(force_insert=True)
+            writing.add(type(self), [self])
         elif self.layer_id == current_world().top:
-            _note(type(self), [self.key])
-            super().save(update_fields=update_fields, force_update=True)
+            writing.note(type(self), [self.key])
+            statements.update(self, update_fields or [f.name for f in writing.stored_fields(type(self))])
         else:
-            _write_to_top(type(self), [self], list(update_fields or ()))
+            writing.change(type(self), [self], update_fields or ())
 
     def delete(self, *_: Any, **__: Any) -> tuple[int, dict[str, int]]:
-        return _remove(type(self), [self.key])
+        return writing.remove(type(self), [self.key])
 
     def __str__(self) -> str:
         return self.key
@@ -181,58 +184,3 @@ def record_index(*fields: str, name: str, condition: models.Q | None = None) -> 
 def record_gin_index(*columns: str | OpClass, name: str) -> GinIndex:
     """The same for arrays, text vectors and trigrams."""
     return GinIndex(models.F("layer"), *columns, name=name, fastupdate=False)
-
-
-def _admit(model: type[R], records: Sequence[R]) -> None:
-    """Check that new records' keys are free, and give them their place in the world."""
-    world = current_world()
-    taken = set(
-        model.objects.filter(key__in=[record.key for record in records]).values_list("key", flat=True)
-    )
-    for record in records:
-        if record.key in taken:
-            raise DuplicateKey(f"There is already a {model._meta.verbose_name} {record.key!r}.")
-        taken.add(record.key)
-        record.layer_id, record.serial = world.top, world.next_number()
-    _note(model, taken)
-
-
-def _write_to_top(model: type[R], records: Sequence[R], fields: list[str], batch: int | None = 1000) -> None:
-    """Copy rows into the top layer; where a copy is already there, change only its `fields`."""
-    top = current_world().top
-    _note(model, [record.key for record in records])
-    _hide(model, [record.key for record in records if record.layer_id != top])
-    for record in records:
-        if deferred := record.get_deferred_fields():
-            record.refresh_from_db(fields=list(deferred))
-        record.pk, record.layer_id = None, top
-    model._base_manager.bulk_create(
-        records,
-        batch,
-        update_conflicts=True,
-        unique_fields=["layer", "key"],
-        update_fields=fields or [field.name for field in stored_fields(model)],
-    )
-
-
-def _remove(model: type[R], keys: list[str]) -> tuple[int, dict[str, int]]:
-    _note(model, keys)
-    _hide(model, keys)
-    with connection.cursor() as cursor:
-        cursor.execute(
-            f'DELETE FROM "{model._meta.db_table}" WHERE layer_id = %s AND key = ANY(%s)',
-            [current_world().top, keys],
-        )
-    return len(keys), {model._meta.label: len(keys)}
-
-
-def _hide(model: type[R], keys: list[str]) -> None:
-    top, kind = current_world().top, model._meta.label_lower
-    Shadow.objects.bulk_create(
-        [Shadow(layer_id=top, kind=kind, key=key) for key in keys], ignore_conflicts=True
-    )
-
-
-def _note(model: type[R], keys: Iterable[str]) -> None:
-    if not (world := current_world()).seeding:
-        world.written.setdefault(model._meta.label_lower, set()).update(keys)

@@ -1,0 +1,85 @@
+"""How a write to a record becomes rows and shadows in the top layer."""
+
+from collections.abc import Iterable, Sequence
+from typing import TYPE_CHECKING, Any
+
+from django.db import models
+
+from worlds import statements
+from worlds.errors import DuplicateKey
+from worlds.models.visibility import visible_sql
+from worlds.scope import current_world
+
+if TYPE_CHECKING:
+    from worlds.models.records import Record
+
+BATCH = 1000
+
+
+def stored_fields(model: type[models.Model]) -> "list[models.Field[Any, Any]]":
+    """What a copy of a row into another layer takes along."""
+    return [field for field in model._meta.concrete_fields if field.name not in ("id", "layer")]
+
+
+def add(model: "type[Record]", records: "Sequence[Record]") -> None:
+    """Give new records their place in the world, if their keys are free."""
+    world, seen = current_world(), set[str]()
+    for record in records:
+        if record.key in seen:
+            raise _taken(model, record.key)
+        seen.add(record.key)
+        record.layer_id, record.serial = world.top, world.next_number()
+    free = (
+        f'WHERE NOT EXISTS (SELECT FROM "{model._meta.db_table}" old WHERE {visible_sql(model, "old")} '
+        "AND old.key = ANY(ARRAY(SELECT key FROM new)))"
+    )
+    chain = statements.array(world.chain)
+    for batch in _batches(records):
+        if not statements.insert(batch, free, chain, chain):
+            raise _taken(model, model.objects.filter(key__in=[record.key for record in batch])[0].key)
+    note(model, seen)
+
+
+def change(model: "type[Record]", records: "Sequence[Record]", fields: Iterable[str] = ()) -> None:
+    """Copy rows into the top layer; where a copy is already there, change only its `fields`."""
+    top, meta = current_world().top, model._meta
+    note(model, [record.key for record in records])
+    for record in records:
+        if deferred := record.get_deferred_fields():
+            record.refresh_from_db(fields=list(deferred))
+        record.layer_id = top
+    hiding = (
+        ", hidden AS (INSERT INTO worlds_shadow (layer_id, kind, key) "
+        f"SELECT layer_id, '{meta.label_lower}', key FROM new ON CONFLICT DO NOTHING)"
+    )
+    changed: list[Any] = [meta.get_field(name) for name in fields] or stored_fields(model)
+    assignments = ", ".join(f'"{field.column}" = EXCLUDED."{field.column}"' for field in changed)
+    for batch in _batches(records):
+        statements.insert(batch, f"ON CONFLICT (layer_id, key) DO UPDATE SET {assignments}", before=hiding)
+
+
+def remove(model: "type[Record]", keys: list[str]) -> tuple[int, dict[str, int]]:
+    top, meta = current_world().top, model._meta
+    note(model, keys)
+    sql = (
+        f'WITH own AS (DELETE FROM "{meta.db_table}" WHERE layer_id = %s AND key = ANY(%s::text[])) '
+        f"INSERT INTO worlds_shadow (layer_id, kind, key) SELECT %s, '{meta.label_lower}', unnest(%s::text[]) "
+        "ON CONFLICT DO NOTHING"
+    )
+    if keys:
+        statements.run(sql, top, keys, top, keys)
+    return len(keys), {meta.label: len(keys)}
+
+
+def note(model: "type[Record]", keys: Iterable[str]) -> None:
+    """For the journal."""
+    if not (world := current_world()).seeding:
+        world.written.setdefault(model._meta.label_lower, set()).update(keys)
+
+
+def _batches(records: "Sequence[Record]") -> "list[Sequence[Record]]":
+    return [records[start : start + BATCH] for start in range(0, len(records), BATCH)]
+
+
+def _taken(model: "type[Record]", key: str) -> DuplicateKey:
+    return DuplicateKey(f"There is already a {model._meta.verbose_name} {key!r}.")
