@@ -65,7 +65,9 @@ class Benchmark:
         self._worlds("q3-planning", self.idle_worlds)
         each = (self.service.database_bytes() - disk) / self.idle_worlds
         yield Figure("database per idle world", self.idle_worlds, each / 1000, "kB")
-        yield Figure("memory of the web server", self.idle_worlds, self.service.memory("web") / 1e6, "MB", memory / 1e6)
+        yield Figure(
+            "memory of the web server", self.idle_worlds, self.service.memory("web") / 1e6, "MB", memory / 1e6
+        )
 
     def _load(self, size: int) -> Figure:
         source, empty = json.dumps(seeds.mailbox(size)).encode(), self._empty()
@@ -87,7 +89,11 @@ class Benchmark:
             if len(self._connection.control("GET", f"worlds/{world['id']}/diff")["changed"]) != CHANGES:
                 raise WrongAnswer(f"The diff of {world['id']} does not have {CHANGES} changes.")
         yield latency("provision", "POST", ["worlds"], seed, {"seed": seed})
-        for work, verb, wanted in (("diff", "GET", "STARRED"), ("fork", "POST", seed), ("reset", "POST", seed)):
+        for work, verb, wanted in (
+            ("diff", "GET", "STARRED"),
+            ("fork", "POST", seed),
+            ("reset", "POST", seed),
+        ):
             yield latency(work, verb, [f"worlds/{world['id']}/{work}" for world in worlds], wanted)
 
     def _mail(self, size: int) -> Iterator[Figure]:

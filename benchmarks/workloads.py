@@ -45,7 +45,9 @@ def search_rare_word(token: str, size: int, chance: random.Random) -> Request:
 
 def search_common_word(token: str, size: int, chance: random.Random) -> Request:
     """One of the words that are in a tenth to a half of all mails."""
-    return Request("GET", f"{MESSAGES}?maxResults=20&q={chance.choice(seeds.WORDS[15:80])}", token, "nextPage")
+    return Request(
+        "GET", f"{MESSAGES}?maxResults=20&q={chance.choice(seeds.WORDS[15:80])}", token, "nextPage"
+    )
 
 
 def star_message(token: str, size: int, chance: random.Random) -> Request:
@@ -117,5 +119,10 @@ def episode(connection: Connection) -> None:
 
 
 def _tool(token: str, name: str, wanted: str, **arguments: Any) -> Request:
-    call = {"jsonrpc": "2.0", "id": 1, "method": "tools/call", "params": {"name": name, "arguments": arguments}}
+    call = {
+        "jsonrpc": "2.0",
+        "id": 1,
+        "method": "tools/call",
+        "params": {"name": name, "arguments": arguments},
+    }
     return Request("POST", "/mcp", token, wanted, call)

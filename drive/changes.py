@@ -10,7 +10,7 @@ from drive.access import Actor
 from drive.models import Change, File
 from google_api.errors import GoogleError
 from worlds import ids
-from worlds.models.records import stored_fields
+from worlds.models.writing import stored_fields
 from worlds.scope import current_world
 
 _TOKEN_DIGITS = 18

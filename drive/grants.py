@@ -41,7 +41,7 @@ class Grant:
 def grants_on(files: Sequence[File]) -> dict[str, list[Grant]]:
     """By file id, each file's grants in order of permission id. Two queries, however many files."""
     above = {key for file in files for key in file.ancestors}
-    owners = dict(File.objects.filter(key__in=above).exclude(owner="").values_list("key", "owner"))
+    owners = {folder.key: folder.owner for folder in File.objects.filter(key__in=above) if folder.owner}
     permissions = tree.permissions_on(above | {file.key for file in files})
     found = {}
     for file in files:

@@ -49,10 +49,12 @@ _FILE_FIELDS = (
 
 def _files(records: list[File]) -> Iterator[Item]:
     people, files = shapes.People(), [file for file in records if not file.is_top]
+    if not files:
+        return
     texts = {
         row.key: row for row in FileText.objects.filter(key__in=[file.key for file in files]).defer("words")
     }
-    folders = dict(File.objects.filter(key__in={file.parent for file in files}).values_list("key", "name"))
+    folders = {one.key: one.name for one in File.objects.filter(key__in={file.parent for file in files})}
     for file in files:
         text = texts.get(file.key) or FileText()
         shape = shapes.file_facts(file) | shapes.file_people(file, people)

@@ -9,7 +9,7 @@ from collections.abc import Iterable, Sequence
 from drive import changes, grantees
 from drive.models import File, Permission
 from google_api.errors import GoogleError
-from worlds.models.records import stored_fields
+from worlds.models.writing import stored_fields
 from worlds.times import rfc3339
 
 MAX_DEPTH = 100

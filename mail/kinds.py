@@ -8,13 +8,12 @@ from mail import person, preferences
 from mail.address_book import member_addresses
 from mail.api.gmail.resources import address_resource, label_resource, message_resource
 from mail.letters import leaves
-from mail.mailbox import label_key, label_names
+from mail.mailbox import label_key, label_names, letters_of
 from mail.models import (
     Contact,
     ContactGroup,
     Filter,
     Label,
-    Letter,
     Message,
     Setting,
     SettingsAddress,
@@ -39,7 +38,7 @@ MESSAGE_FIELDS: Fields = {
 
 def _messages(kind: str, records: list[Message]) -> Iterator[Item]:
     messages = [message for message in records if message.identity[0] == kind]
-    letters = Letter.objects.defer("prose", "words").in_bulk({message.content_id for message in messages})
+    letters = letters_of(messages)
     # A folder may be called SENT. Its id stands for it, so that it cannot pass for Gmail's label.
     names = label_names(message.user for message in messages)
     names = {key: name for key, name in names.items() if name not in SYSTEM_LABELS}

@@ -11,7 +11,7 @@ from google_api.discovery import Json
 from mail.mime import parsing
 from mail.models import Letter
 from mail.search.words import BREAK, prose_of
-from worlds import content
+from worlds import content, statements
 from worlds.errors import TooLarge
 
 SNIPPET_LENGTH = 200
@@ -25,7 +25,8 @@ def store_letter(raw: bytes) -> Letter:
 def store_letters(mails: Sequence[tuple[bytes, Letter]]) -> list[Letter]:
     for (_, letter), stored in zip(mails, content.store_many([raw for raw, _ in mails]), strict=True):
         letter.content_id = stored.id
-    return Letter.objects.bulk_create([letter for _, letter in mails], ignore_conflicts=True)
+    statements.insert(letters := [letter for _, letter in mails], "ON CONFLICT DO NOTHING")
+    return letters
 
 
 def require_size(raw: bytes, allowance: int = 0) -> None:

@@ -2,13 +2,16 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from datetime import datetime, timedelta
-from typing import NamedTuple
+from datetime import UTC, datetime, timedelta
+from typing import Any, NamedTuple
 
 from django.db.models import Exists, Max, OuterRef, Q, Window
 
 from mail.ids import EPOCH
 from mail.models import Message
+from mail.search.quick import QuickSearch
+from mail.search.sql import matching
+from mail.search.tree import Node
 from worlds.models.records import RecordQuerySet
 
 MOST_COUNTED = 201
@@ -30,6 +33,13 @@ class Place(NamedTuple):
     serial: int
     passed: int
 
+    @property
+    def date(self) -> datetime:
+        return EPOCH + self.microseconds * MICROSECOND
+
+
+START = Place((datetime.max.replace(tzinfo=UTC) - EPOCH) // MICROSECOND, 0, 0)
+
 
 @dataclass(frozen=True)
 class Page:
@@ -39,19 +49,33 @@ class Page:
 
 
 def page_of(messages: RecordQuerySet[Message], size: int, position: Sequence[int] | None) -> Page:
-    after = Place(*position) if position else None
-    passed = after.passed if after else 0
-    if after:
-        date = EPOCH + after.microseconds * MICROSECOND
-        messages = messages.filter(Q(date__lt=date) | Q(serial__lt=after.serial), date__lte=date)
-    ahead = messages.order_by("-date", "-serial").head_values(
-        max(size + 1, MOST_COUNTED - passed), *Row._fields
-    )
+    after = Place(*position) if position else START
+    if position:
+        messages = messages.filter(Q(date__lt=after.date) | Q(serial__lt=after.serial), date__lte=after.date)
+    ahead = messages.order_by("-date", "-serial").head_values(_reach(size, after), *Row._fields)
+    return _page(ahead, len(ahead), size, after)
+
+
+def page_matching(
+    user: str, node: Node, size: int, position: Sequence[int] | None, *, spam_and_trash: bool
+) -> Page:
+    if not (quick := QuickSearch.of(user, node, spam_and_trash=spam_and_trash)):
+        return page_of(matching(user, node, spam_and_trash=spam_and_trash), size, position)
+    after = Place(*position) if position else START
+    ahead, count = quick.newest(size + 1, (after.date, after.serial), _reach(size, after))
+    return _page(ahead, count or MOST_COUNTED, size, after)
+
+
+def _reach(size: int, after: Place) -> int:
+    return max(size + 1, MOST_COUNTED - after.passed)
+
+
+def _page(ahead: list[tuple[Any, ...]], count: int, size: int, after: Place) -> Page:
     rows = [Row(*values) for values in ahead[:size]]
     if len(ahead) <= size:
-        return Page(rows, passed + len(rows), None)
-    last = Place((rows[-1].date - EPOCH) // MICROSECOND, rows[-1].serial, passed + size)
-    return Page(rows, min(passed + len(ahead), MOST_COUNTED), last)
+        return Page(rows, after.passed + len(rows), None)
+    last = Place((rows[-1].date - EPOCH) // MICROSECOND, rows[-1].serial, after.passed + size)
+    return Page(rows, min(after.passed + count, MOST_COUNTED), last)
 
 
 def thread_summaries(user: str, thread_ids: list[str]) -> dict[str, tuple[str, int]]:

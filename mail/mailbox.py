@@ -4,14 +4,24 @@ from collections.abc import Iterable
 
 from mail.errors import not_found
 from mail.models import Label, Letter, Mailbox, Message
+from worlds import statements
 from worlds.models.records import RecordQuerySet
+from worlds.models.visibility import visible_sql
+from worlds.scope import current_world
 
 DEFAULT_MAILBOX = "default"  # The first user's `Mailbox.alias`, unless their seed gives another.
 
+_SHOWN = tuple(name for name in statements.names_of(Letter) if name not in ("prose", "words"))
 _WITHOUT_SEARCH_WORDS = [
     *(field.name for field in Message._meta.fields),
-    *(f"letter__{field.name}" for field in Letter._meta.fields if field.name not in ("prose", "words")),
+    *(f"letter__{name}" for name in _SHOWN),
 ]
+_LETTER = statements.columns(Letter, "letter", _SHOWN)
+_LETTERS = f"SELECT {_LETTER} FROM mail_letter letter WHERE content_id = ANY(%s::bigint[])"
+_MESSAGE = (
+    f"SELECT {_LETTER}, {statements.columns(Message, 'message')} FROM mail_message message "
+    f"JOIN mail_letter letter USING (content_id) WHERE {visible_sql(Message, 'message')} AND key = %s"
+)
 
 
 def access_mailbox(user: str) -> Mailbox:
@@ -25,11 +35,24 @@ def with_letters(messages: RecordQuerySet[Message]) -> RecordQuerySet[Message]:
 
 
 def access_message(user: str, message_id: str) -> Message:
-    return _first(Message.objects.filter(user=user, key=message_id))
+    chain = statements.array(current_world().chain)
+    for row in statements.run(_MESSAGE, chain, chain, message_id):
+        message = statements.instance(Message, row[len(_SHOWN) :])
+        message.letter = statements.instance(Letter, row[: len(_SHOWN)], _SHOWN)
+        if message.user == user:
+            return message
+    raise not_found()
+
+
+def letters_of(messages: Iterable[Message]) -> dict[int, Letter]:
+    """By content id."""
+    wanted = {message.content_id for message in messages}
+    rows = statements.run(_LETTERS, statements.array(wanted)) if wanted else []
+    return {row[0]: statements.instance(Letter, row, _SHOWN) for row in rows}
 
 
 def find_messages(user: str, message_ids: Iterable[str]) -> list[Message]:
-    return list(Message.objects.filter(user=user, key__in=list(message_ids)))
+    return [message for message in Message.objects.filter(key__in=list(message_ids)) if message.user == user]
 
 
 def access_draft(user: str, draft_id: str) -> Message:
@@ -57,7 +80,7 @@ def label_key(user: str, label_id: str) -> str:
 
 def label_names(users: Iterable[str]) -> dict[str, str]:
     """By `label_key`."""
-    return dict(Label.objects.filter(user__in=set(users)).values_list("key", "name"))
+    return {label.key: label.name for label in Label.objects.filter(user__in=set(users))}
 
 
 def _first(messages: RecordQuerySet[Message]) -> Message:

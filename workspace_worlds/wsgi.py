@@ -11,10 +11,10 @@ from django.core.handlers.wsgi import WSGIHandler
 from django.http import HttpRequest
 from django.http.response import HttpResponseBase
 
+from workspace_worlds.warming import warm_up
+
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "workspace_worlds.settings")
 django.setup(set_prefix=False)
-
-import workspace_worlds.urls  # noqa: E402, F401  Now, rather than during the first request.
 
 # Google's Admin SDK lives under /admin/ too.
 ADMIN_PATH = re.compile(r"/admin(?:$|/(?!(?:reports|directory|datatransfer)[/_]))")
@@ -33,6 +33,7 @@ class AdminHandler(WSGIHandler):
 
 
 _api, _admin = ApiHandler(), AdminHandler()
+warm_up()
 
 
 def application(environ: dict[str, Any], start_response: Any) -> Iterable[bytes]:

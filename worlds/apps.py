@@ -1,4 +1,5 @@
 from django.apps import AppConfig
+from django.db.models.signals import post_migrate
 
 
 class WorldsConfig(AppConfig):
@@ -6,3 +7,7 @@ class WorldsConfig(AppConfig):
 
     def ready(self) -> None:
         from worlds import checks  # noqa: F401
+        from worlds.models import record_models
+        from worlds.models.visibility import expect_large_layers
+
+        post_migrate.connect(lambda **_: expect_large_layers(record_models()), sender=self, weak=False)

@@ -5,10 +5,15 @@ import io
 from collections.abc import Iterator, Sequence
 from typing import IO
 
+from worlds import statements
 from worlds.models import Chunk, Content
 from worlds.scope import current_world
 
 CHUNK_SIZE = 1024 * 1024
+
+_ADD_CHUNKS = (
+    "INSERT INTO worlds_chunk (content_id, number, data) SELECT * FROM unnest(%s::bigint[], %s::int[], %b)"
+)
 
 
 def store(data: bytes | IO[bytes], *, team_id: int | None = None) -> Content:
@@ -34,17 +39,16 @@ def store_many(blobs: Sequence[bytes]) -> list[Content]:
     digests = [hashlib.sha256(blob).hexdigest() for blob in blobs]
     known = _hold(team_id, digests)
     new = {digest: blob for digest, blob in zip(digests, blobs, strict=True) if digest not in known}
-    created = Content.objects.bulk_create(
-        Content(team_id=team_id, digest=digest, size=len(blob)) for digest, blob in new.items()
-    )
-    Chunk.objects.bulk_create(
-        (
-            Chunk(content=content, number=number, data=piece)
-            for content in created
-            for number, piece in enumerate(_pieces(io.BytesIO(new[content.digest])))
-        ),
-        batch_size=200,
-    )
+    created = [Content(team_id=team_id, digest=digest, size=len(blob)) for digest, blob in new.items()]
+    statements.insert(created)
+    chunks = [
+        (content.id, number, piece)
+        for content in created
+        for number, piece in enumerate(_pieces(io.BytesIO(new[content.digest])))
+    ]
+    if chunks:
+        contents, numbers, pieces = zip(*chunks, strict=True)
+        statements.run(_ADD_CHUNKS, statements.array(contents), statements.array(numbers), list(pieces))
     known.update((content.digest, content) for content in created)
     return [known[digest] for digest in digests]
 
@@ -68,8 +72,7 @@ def _pieces(file: IO[bytes]) -> Iterator[bytes]:
 
 def _hold(team_id: int, digests: list[str]) -> dict[str, Content]:
     """Find content, and keep clean-up from taking it before this transaction refers to it."""
-    found = Content.objects.raw(
-        "SELECT * FROM worlds_content WHERE team_id = %s AND digest = ANY(%s) FOR KEY SHARE",
-        [team_id, digests],
+    found = statements.select(
+        Content, "WHERE team_id = %s AND digest = ANY(%s::text[]) FOR KEY SHARE", team_id, digests
     )
     return {content.digest: content for content in found}

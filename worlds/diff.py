@@ -1,20 +1,22 @@
 """What really changed since a baseline. It compares values, so a change that was undone is none."""
 
-from collections import defaultdict
+from functools import cache
 from typing import Any, Literal, NotRequired
 
-from django.db import connection
 from typing_extensions import TypedDict
 
+from worlds import statements
 from worlds.access import viewing
 from worlds.journal import steps_since
 from worlds.kinds import KINDS, Kind, title_of
-from worlds.models import Snapshot, State, Step
+from worlds.models import Record, Snapshot, State, Step
 from worlds.scope import Actor
 
 Shape = dict[str, Any]
 Shapes = dict[tuple[str, str], Shape]  # By user and id.
 How = Literal["added", "changed", "removed"]
+
+_STIRRED = "SELECT DISTINCT kind FROM worlds_step WHERE layer_id = ANY(%s::bigint[]) AND by = 'world'"
 
 
 class Change(TypedDict):
@@ -36,15 +38,25 @@ class Diff(TypedDict):
 def diff_since(baseline: Snapshot, state: State) -> Diff:
     """An object that both the world and the agent changed shows twice, with each one's part."""
     diff = Diff(added=[], changed=[], removed=[])
-    written = _written_keys(state.chain[len(baseline.chain) :])
-    steps = steps_since(baseline, state)
-    stirred = set(steps.filter(by="world").values_list("kind", flat=True)) if written else set()
+    layers = statements.array(state.chain[len(baseline.chain) :])
+    models = tuple(kind.model for kind in KINDS.values())
+    written: dict[str, list[str]] = dict(statements.run(_written_keys_sql(models), layers))
+    stirred = {kind for (kind,) in statements.run(_STIRRED, layers)}
+    loaded: dict[tuple[bool, type], list[Any]] = {}  # Some kinds share a model.
+
+    def shapes(of: State, kind: Kind[Any], keys: list[str]) -> Shapes:
+        with viewing(of):
+            if (side := (of is baseline, kind.model)) not in loaded:
+                loaded[side] = list(kind.model.objects.filter(key__in=keys))
+            return {(item.user, item.id): item.shape for item in kind.describe(loaded[side])}
+
     for name, kind in sorted(KINDS.items()):
         if not (keys := written.get(kind.model._meta.label_lower)):
             continue
-        before, after = shapes_in(baseline, kind, keys), shapes_in(state, kind, keys)
+        before, after = shapes(baseline, kind, keys), shapes(state, kind, keys)
         if name in stirred:
-            by_itself = _without_the_agent(baseline, kind, list(steps.filter(kind=name)), before, after)
+            steps = list(steps_since(baseline, state).filter(kind=name))
+            by_itself = _without_the_agent(baseline, kind, steps, before, after)
             _compare(diff, kind, before, by_itself, "world")
             before = by_itself
         _compare(diff, kind, before, after, "agent")
@@ -111,16 +123,15 @@ def _without_the_agent(
     return alone | {key: after[key] for key in alone if key in after and key not in by_agent}
 
 
-def _written_keys(layers: list[int]) -> dict[str, list[str]]:
-    """The keys that these layers add, change or hide, by model. Nothing below them is read."""
-    tables = {kind.model._meta.label_lower: kind.model._meta.db_table for kind in KINDS.values()}
-    selects = ["SELECT kind, key FROM worlds_shadow WHERE layer_id = ANY(%(layers)s::bigint[])"] + [
-        f"SELECT '{label}', key FROM \"{table}\" WHERE layer_id = ANY(%(layers)s::bigint[])"
+@cache
+def _written_keys_sql(models: tuple[type[Record], ...]) -> str:
+    """The keys that some layers add, change or hide, by model. Nothing below them is read."""
+    tables = {model._meta.label_lower: model._meta.db_table for model in models}
+    selects = ["SELECT kind, key FROM worlds_shadow WHERE layer_id = chain.layer"] + [
+        f"SELECT '{label}', key FROM \"{table}\" WHERE layer_id = chain.layer"
         for label, table in tables.items()
     ]
-    written = defaultdict(list)
-    with connection.cursor() as cursor:
-        cursor.execute(" UNION ".join(selects), {"layers": layers})
-        for label, key in cursor:
-            written[label].append(key)
-    return written
+    return (
+        "SELECT kind, array_agg(DISTINCT key) FROM unnest(%s::bigint[]) chain(layer), "
+        f"LATERAL ({' UNION ALL '.join(selects)}) written GROUP BY kind"
+    )

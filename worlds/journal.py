@@ -4,12 +4,9 @@ A diff compares two states. The journal adds what lay between them: a mail that 
 deleted, or which part of a change was the world's own doing.
 """
 
-import json
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import asdict
 
-from django.db import connection
 from django.db.models import QuerySet
 
 from worlds import statements

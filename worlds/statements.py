@@ -5,12 +5,13 @@ it takes as long again. So the queries that every call makes go through here.
 """
 
 from collections.abc import Iterable, Sequence
+from datetime import UTC, datetime, timedelta
 from functools import cache
 from typing import Any, TypeVar
 from weakref import WeakKeyDictionary
 
 import psycopg
-from django.db import DEFAULT_DB_ALIAS, connections, models
+from django.db import DEFAULT_DB_ALIAS, DatabaseError, connections, models
 from django.db.models.base import ModelState
 from psycopg.types.json import set_json_loads
 from psycopg.types.numeric import Int8Dumper
@@ -68,6 +69,11 @@ def select(model: type[M], rest: str, *values: Any) -> list[M]:
     return [instance(model, row) for row in rows]
 
 
+def get(model: type[M], key: Any) -> M:
+    [found] = select(model, f'WHERE "{model._meta.pk.column}" = %s', key)
+    return found
+
+
 def insert(objects: Sequence[M], rest: str = "", *values: Any, before: str = "") -> bool:
     """Insert any number in one statement, and say whether all went in. `rest` may hold WHERE and ON CONFLICT.
 
@@ -86,7 +92,7 @@ def insert(objects: Sequence[M], rest: str = "", *values: Any, before: str = "")
         f'INSERT INTO "{table}" ({listed}) SELECT {listed} FROM new {rest} '
         f'RETURNING "{model._meta.pk.column}"'
     )
-    keys = run(sql, _json([{name: getattr(one, name) for name in names} for one in objects]), *values)
+    keys = run(sql, to_json([_row(one, names) for one in objects]).decode(), *values)
     if len(keys) < len(objects):
         return False
     for one, (key,) in zip(objects, keys, strict=True):
@@ -99,15 +105,22 @@ def update(one: models.Model, fields: Iterable[str]) -> None:
     names = tuple(meta.get_field(name).attname for name in fields)  # type: ignore[union-attr]
     assignments = ", ".join(f'"{name}" = new."{name}"' for name in names)
     sql = (
-        f'UPDATE "{meta.db_table}" old SET {assignments} FROM json_populate_record(NULL::"{meta.db_table}", %s) new '
+        f'UPDATE "{meta.db_table}" old SET {assignments} '
+        f'FROM json_populate_record(NULL::"{meta.db_table}", %s) new '
         f'WHERE old."{meta.pk.column}" = %s RETURNING 1'
     )
-    if not run(sql, _json({name: getattr(one, name) for name in names}), one.pk):
-        raise type(one).DoesNotExist(f"{one} was deleted before it was saved.")
+    if not run(sql, to_json(_row(one, names)).decode(), one.pk):
+        raise DatabaseError(f"{one} was deleted before it was saved.")
 
 
-def _json(value: Any) -> str:
-    return to_json(value).decode()
+def _row(one: models.Model, names: tuple[str, ...]) -> dict[str, Any]:
+    row = {name: getattr(one, name) for name in names}
+    for name, value in row.items():
+        if isinstance(value, datetime):
+            row[name] = value.astimezone(UTC)  # An old local offset has seconds, which JSON would lose.
+        elif isinstance(value, timedelta):
+            row[name] = f"{value // timedelta(microseconds=1)} microseconds"
+    return row
 
 
 @cache

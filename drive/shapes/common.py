@@ -15,9 +15,9 @@ class People:
 
     @cached_property
     def names(self) -> dict[str, str]:
-        return dict(
-            Account.objects.values_list("key", "name").union(Group.objects.values_list("key", "name"))
-        )
+        return {one.key: one.name for one in Account.objects.all()} | {
+            one.key: one.name for one in Group.objects.all()
+        }
 
     def name(self, address: str) -> str:
         return self.names.get(address) or address.partition("@")[0]

@@ -34,7 +34,7 @@ def users_among(addresses: Iterable[str]) -> list[str]:
         for address in named
         if "+" in address
     }
-    users = set(Account.objects.filter(key__in=[*named, *untagged.values()]).values_list("key", flat=True))
+    users = {account.key for account in Account.objects.filter(key__in=[*named, *untagged.values()])}
     reached = (address if address in users else untagged.get(address, "") for address in named)
     return [user for user in dict.fromkeys(reached) if user in users]
 

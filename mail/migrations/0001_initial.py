@@ -445,7 +445,10 @@ class Migration(migrations.Migration):
                 (
                     "content",
                     models.ForeignKey(
-                        on_delete=django.db.models.deletion.DO_NOTHING, related_name="+", to="worlds.content"
+                        db_index=False,
+                        on_delete=django.db.models.deletion.DO_NOTHING,
+                        related_name="+",
+                        to="worlds.content",
                     ),
                 ),
                 (
@@ -474,6 +477,7 @@ class Migration(migrations.Migration):
                 "abstract": False,
                 "indexes": [
                     models.Index(fields=["layer", "user", "-date", "-serial"], name="message_order"),
+                    models.Index(fields=["content", "layer"], name="message_content"),
                     models.Index(fields=["layer", "thread_id"], name="message_thread"),
                     models.Index(fields=["layer", "fingerprint"], name="message_fingerprint"),
                     models.Index(fields=["layer", "number"], name="message_number"),

@@ -53,7 +53,7 @@ class Message(Record):
 
     user = models.TextField(db_collation="C")
     thread_id = models.TextField(db_collation="C")
-    content = models.ForeignKey(Content, models.DO_NOTHING, related_name="+")
+    content = models.ForeignKey(Content, models.DO_NOTHING, db_index=False, related_name="+")
     letter = models.ForeignObject(Letter, models.DO_NOTHING, ["content"], ["content"], related_name="+")
     fingerprint = models.TextField(db_collation="C", help_text="A digest of the Message-ID header.")
     label_ids = ArrayField(models.TextField(), default=list)
@@ -74,6 +74,7 @@ class Message(Record):
     class Meta(Record.Meta):
         indexes = [
             record_index("user", "-date", "-serial", name="message_order"),
+            models.Index(fields=["content", "layer"], name="message_content"),
             record_index("thread_id", name="message_thread"),
             record_index("fingerprint", name="message_fingerprint"),
             record_index("number", name="message_number"),

@@ -8,6 +8,8 @@ from hypothesis import strategies as st
 from mail.listing import page_of
 from mail.search.grammar import parse_query
 from mail.search.operators import OPERATORS
+from mail.listing import page_matching, page_of
+from mail.search.quick import QuickSearch
 from mail.search.sql import matching
 from mail.search.tree import All, Not, Substring
 from tests.mail.support import ADA, SAM, Gmail, mailbox_of
@@ -202,6 +204,30 @@ def test_sql_finds_what_a_plain_matcher_finds(make_world, monkeypatch):
                 assert numbers(parse_query(query, SAM)) == expected, query
                 telling += 0 < len(expected) < len(mails)
     assert telling > 250
+
+
+@pytest.mark.parametrize("few", [1000, 3])
+def test_the_prepared_searches_page_as_the_general_one_does(make_world, monkeypatch, few):
+    monkeypatch.setattr("mail.search.sql.FEW_LETTERS", few)
+    chance, compared = random.Random(few), 0
+    world = make_world(mailbox_of(*(random_mail(chance, f"{number:02}") for number in range(40))))
+    messages = world.gmail().users().messages()
+    for found in messages.list(userId="me", maxResults=9).execute()["messages"][::2]:
+        messages.trash(userId="me", id=found["id"]).execute()
+    with world.reading():
+        for _ in range(150):
+            terms = [random_query(chance, 0)[0] for _ in range(chance.randrange(3))]
+            node = parse_query(" ".join([*terms, chance.choice(["", "in:inbox", "in:trash"])]), SAM)
+            everywhere, position = chance.random() < 0.3, None
+            while QuickSearch.of(SAM, node, spam_and_trash=everywhere):
+                quick = page_matching(SAM, node, 4, position, spam_and_trash=everywhere)
+                general = page_of(matching(SAM, node, spam_and_trash=everywhere), 4, position)
+                assert (quick.rows, quick.next) == (general.rows, general.next)
+                assert quick.estimate in (general.estimate, 201 if terms and quick.next else None)
+                compared += bool(quick.rows)
+                if not (position := quick.next):
+                    break
+    assert compared > 100
 
 
 def test_any_query_is_answered(world):

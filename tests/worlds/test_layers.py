@@ -207,6 +207,7 @@ def test_provision_reset_and_fork_cost_the_same_at_any_size_and_copy_no_rows(tea
     def queries(size):
         mail = [{"from": "ada@x.test", "subject": f"Mail {number}"} for number in range(size)]
         seeds.load_seed(team, f"seed{size}", SEED | {"users": [{"email": "sam@x.test", "mail": mail}]})
+        lifecycle.provision(team, f"seed{size}")  # A team's first world also counts the others.
         before, counts = rows(), []
         with CaptureQueriesContext(connection) as captured:
             world = lifecycle.provision(team, f"seed{size}")

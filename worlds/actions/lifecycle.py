@@ -2,20 +2,36 @@
 
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
+from functools import cache
 from typing import Any
 
 from django.conf import settings
-from django.db import connection, transaction
+from django.db import transaction
 from django.db.models import Q, QuerySet
 
-from worlds import access, clock, timers
-from worlds.actions.seeds import access_version, snapshot_of
+from worlds import access, clock, statements, timers
+from worlds.actions.seeds import snapshot_named
 from worlds.errors import Conflict, Missing, Refusal
 from worlds.models import ClockMode, Layer, Snapshot, Team, World, layered_models
 from worlds.names import NAME
 from worlds.times import YEARS, rfc3339
 
 DEFAULT_TTL = timedelta(days=1)
+
+_RESET = (
+    "top",
+    "chain",
+    "counter",
+    "next_timer_at",
+    "episode",
+    "token_generation",
+    "now",
+    "offset",
+    "next_due_at",
+)
+
+# For each team: its live worlds when they were last counted, less the newest layer's id at that time.
+_head_counts: dict[int, int] = {}
 
 
 @dataclass(frozen=True)
@@ -53,7 +69,7 @@ def access_snapshot(team: Team, snapshot_id: str) -> Snapshot:
 
 def provision(team: Team, seed: str, options: Options | None = None) -> World:
     options = options or Options()
-    snapshot = snapshot_of(access_version(team, seed), options.now)
+    snapshot = snapshot_named(team, seed, options.now)
     return _start(snapshot, snapshot.id, options)
 
 
@@ -91,10 +107,10 @@ def freeze(world: World, *, kept: bool = False) -> Snapshot:
             pass
     # An empty top is not worth a level: a hundred forks of one state share one chain.
     if _holds_anything(world.top_id):
-        Layer.objects.filter(pk=world.top_id).update(frozen=True)
+        statements.update(Layer(pk=world.top_id, frozen=True), ["frozen"])
         _add_top(world, world.chain)
-        world.save(update_fields=["top", "chain"])
-    return Snapshot.objects.create(
+        statements.update(world, ["top", "chain"])
+    snapshot = Snapshot(
         **world.inheritance(),
         chain=world.chain[:-1],
         top_id=world.chain[-2],
@@ -102,18 +118,20 @@ def freeze(world: World, *, kept: bool = False) -> Snapshot:
         offset=None if world.start_offset is None else world.offset,
         kept=kept,
     )
+    statements.insert([snapshot])
+    return snapshot
 
 
 @transaction.atomic
 def reset(world_id: str, *, rotate: bool = False) -> World:
     world = access.lock_world(world_id)
-    start = world.reset_point
+    start = statements.get(Snapshot, world.reset_point_id)
     _add_top(world, start.chain)
     world.counter, world.next_timer_at = start.counter, start.next_timer_at
     world.episode += 1
     world.token_generation += rotate
     clock.rewind(world)
-    world.save()
+    statements.update(world, _RESET)
     return world
 
 
@@ -134,17 +152,16 @@ def advance(world_id: str, target: timedelta | datetime) -> tuple[datetime, int]
 
 
 def delete_world(world_id: str) -> None:
-    World.objects.filter(pk=world_id).delete()
+    statements.run("DELETE FROM worlds_world WHERE id = %s", world_id)
 
 
 @transaction.atomic(savepoint=False)
 def _start(snapshot: Snapshot, baseline_id: str, options: Options) -> World:
     _hold(snapshot)
-    _require_room(snapshot.team_id)
     world = World(
         **snapshot.inheritance(),
         baseline_id=baseline_id,
-        reset_point=snapshot,
+        reset_point_id=snapshot.id,
         expires_at=clock.real_time() + options.ttl,
         idempotency_key=options.idempotency_key,
         request_digest=options.request_digest,
@@ -155,7 +172,8 @@ def _start(snapshot: Snapshot, baseline_id: str, options: Options) -> World:
     world.settings = snapshot.settings | overrides
     _set_clock(world, snapshot, options)
     _add_top(world, snapshot.chain)
-    world.save(force_insert=True)
+    _require_room(world)
+    statements.insert([world])
     return world
 
 
@@ -173,34 +191,32 @@ def _set_clock(world: World, snapshot: Snapshot, options: Options) -> None:
 
 
 def _add_top(world: World, below: list[int]) -> None:
-    world.top = Layer.objects.create(parent_id=below[-1])
-    world.chain = [*below, world.top.id]
+    statements.insert([top := Layer(parent_id=below[-1])])
+    world.top_id, world.chain = top.id, [*below, top.id]
 
 
 def _hold(snapshot: Snapshot) -> None:
     """Keep clean-up from taking a snapshot that lost its last holder a moment ago."""
-    with connection.cursor() as cursor:
-        cursor.execute("SELECT FROM worlds_snapshot WHERE id = %s FOR KEY SHARE", [snapshot.id])
-        if not cursor.rowcount:
-            raise Missing("The seed or snapshot has just been deleted.")
+    if not statements.run("SELECT 1 FROM worlds_snapshot WHERE id = %s FOR KEY SHARE", snapshot.id):
+        raise Missing("The seed or snapshot has just been deleted.")
 
 
-def _require_room(team_id: int) -> None:
-    limit = settings.MAX_WORLDS
-    with connection.cursor() as cursor:
-        cursor.execute(
-            "SELECT FROM worlds_world WHERE team_id = %s AND expires_at > now() OFFSET %s LIMIT 1",
-            [team_id, limit - 1],
-        )
-        if cursor.rowcount:
+def _require_room(new: World) -> None:
+    """Every world takes a layer id, so the team's are counted only once enough ids have gone by to matter."""
+    limit, counted = settings.MAX_WORLDS, _head_counts.get(new.team_id)
+    if counted is None or counted + new.top_id >= limit:
+        count = live_worlds(Team(pk=new.team_id)).count()
+        _head_counts[new.team_id] = count - new.top_id
+        if count >= limit:
             raise Conflict(f"The team already has {limit:,} live worlds (WORLDS_MAX_WORLDS). Delete some.")
 
 
 def _holds_anything(layer_id: int) -> bool:
-    tests = " OR ".join(
-        f'EXISTS (SELECT FROM "{model._meta.db_table}" WHERE layer_id = %(layer)s)'
-        for model in layered_models()
-    )
-    with connection.cursor() as cursor:
-        cursor.execute(f"SELECT WHERE {tests}", {"layer": layer_id})
-        return bool(cursor.rowcount)
+    return bool(statements.run(_any_row_sql(), layer_id))
+
+
+@cache
+def _any_row_sql() -> str:
+    tables = [model._meta.db_table for model in layered_models()]
+    tests = " OR ".join(f'EXISTS (SELECT FROM "{table}" WHERE layer_id = top.id)' for table in tables)
+    return f"SELECT 1 FROM (SELECT %s::bigint AS id) top WHERE {tests}"

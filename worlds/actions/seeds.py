@@ -5,7 +5,7 @@ from typing import Any
 from django.db import connection, transaction
 from django.db.models import Q
 
-from worlds import clock, content
+from worlds import clock, content, statements
 from worlds.errors import Conflict, Missing
 from worlds.models import (
     ClockMode,
@@ -26,6 +26,15 @@ from worlds.seeding.building import populate
 from worlds.seeding.schema import SeedDocument, validate
 
 LARGE_SEED = 2000  # Rows. Past this, stale statistics lead Postgres to plans that read a whole layer.
+
+_BUILT = """WHERE id = (
+    SELECT snapshot_id FROM worlds_seedbuild build JOIN (
+        SELECT id, now FROM worlds_seedversion
+        WHERE seed_id = (SELECT id FROM worlds_seed WHERE team_id = %s AND name = %s)
+        AND number = coalesce(%s::bigint, number) ORDER BY number DESC LIMIT 1
+    ) version ON version.id = build.version_id
+    WHERE anchor IS NULL OR anchor = coalesce(%s::timestamptz, version.now, %s) LIMIT 1
+)"""
 
 
 @transaction.atomic
@@ -115,8 +124,20 @@ def snapshot_of(version: SeedVersion, now: datetime | None = None) -> Snapshot:
         return built.all().first() or _build(version, validate(source_of(version)), anchor)
 
 
+def snapshot_named(team: Team, reference: str, now: datetime | None) -> Snapshot:
+    """`snapshot_of(access_version(...))`, in one statement where it has been built."""
+    if wanted := name_and_version(reference):
+        for snapshot in statements.select(Snapshot, _BUILT, team.id, *wanted, now, _this_hour()):
+            return snapshot
+    return snapshot_of(access_version(team, reference), now)
+
+
+def _this_hour() -> datetime:
+    return clock.real_time().replace(minute=0, second=0, microsecond=0)
+
+
 def _anchor(version: SeedVersion, now: datetime | None) -> datetime:
-    return now or version.now or clock.real_time().replace(minute=0, second=0, microsecond=0)
+    return now or version.now or _this_hour()
 
 
 def _build(version: SeedVersion, document: SeedDocument, anchor: datetime) -> Snapshot:

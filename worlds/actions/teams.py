@@ -9,6 +9,7 @@ from django.core.validators import validate_email
 from django.db import transaction
 from django.utils import timezone
 
+from worlds import statements
 from worlds.errors import Conflict, Missing, Refusal
 from worlds.models import Member, Team, TeamKey
 from worlds.names import require_name
@@ -67,11 +68,8 @@ def borrowed_key(team: Team, label: str) -> Iterator[str]:
 
 
 def team_for_key(key: str) -> Team | None:
-    query = (
-        "SELECT team.* FROM worlds_team team JOIN worlds_teamkey key ON key.team_id = team.id "
-        "WHERE key.digest = %s AND key.revoked_at IS NULL"
-    )
-    return next(iter(Team.objects.raw(query, [_digest(key)])), None)
+    holding = "WHERE id = (SELECT team_id FROM worlds_teamkey WHERE digest = %s AND revoked_at IS NULL)"
+    return next(iter(statements.select(Team, holding, _digest(key))), None)
 
 
 @transaction.atomic

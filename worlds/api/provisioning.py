@@ -74,7 +74,7 @@ def world_summary(world: World) -> WorldSummary:
 
 def world_access(world: World) -> WorldAccess:
     with access.viewing(world):
-        users = list(Account.objects.values_list("key", flat=True))
+        users = [account.key for account in Account.objects.all()]
     return WorldAccess(
         **dict(world_summary(world)),
         token=tokens.sign(tokens.grant_for(world, users[0], any_user=True)),

@@ -5,7 +5,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.viewsets import ViewSet
 
-from worlds import access, clock, tokens
+from worlds import access, clock, statements, tokens
 from worlds.actions import lifecycle
 from worlds.api import provisioning, shapes
 from worlds.api.base import body_of, query_of, team_of
@@ -16,7 +16,7 @@ from worlds.calls import call_shape, calls_since
 from worlds.diff import diff_since
 from worlds.directory import find_account
 from worlds.errors import Refusal
-from worlds.models import World
+from worlds.models import Snapshot, World
 from worlds.seeding.export import export_as
 from worlds.times import parse_duration, parse_instant, rfc3339
 
@@ -110,7 +110,7 @@ class OneWorld(ViewSet):
         """What has changed since the baseline."""
         query_of(request, shapes.Input)
         with access.reading(id) as world:
-            return Response(diff_since(world.baseline, world))
+            return Response(diff_since(statements.get(Snapshot, world.baseline_id), world))
 
     @operation("list_calls", {200: Page[shapes.LoggedCall]}, query=PageQuery)
     def calls(self, request: Request, id: str) -> Response:

@@ -10,7 +10,14 @@ from django.db import models
 from worlds import statements
 from worlds.models.visibility import unshadowed_sql, visible_sql
 
-OPERATORS = {"": "= %s", "in": "= ANY(%s::text[])", "gt": "> %s", "gte": ">= %s", "lt": "< %s", "lte": "<= %s"}
+OPERATORS = {
+    "": "= %s",
+    "in": "= ANY(%s::text[])",
+    "gt": "> %s",
+    "gte": ">= %s",
+    "lt": "< %s",
+    "lte": "<= %s",
+}
 TYPES = {"TextField": str, "BigIntegerField": int, "BooleanField": bool, "DateTimeField": datetime}
 
 
@@ -58,11 +65,15 @@ def merged_heads(one_layer: str, order: tuple[str, ...]) -> str:
 @cache
 def _sql(model: Any, shape: tuple[tuple[str, bool | None], ...], order: tuple[str, ...], head: bool) -> str:
     conditions = [
-        f"record.layer_id = chain.layer AND {unshadowed_sql(model, 'record')}" if head else visible_sql(model, "record")
+        f"record.layer_id = chain.layer AND {unshadowed_sql(model, 'record')}"
+        if head
+        else visible_sql(model, "record")
     ]
     for lookup, truth in shape:
         name, _, operator = lookup.partition("__")
-        conditions.append(f'record."{name}" {OPERATORS[operator].replace("%s", "%s" if truth is None else str(truth))}')
+        conditions.append(
+            f'record."{name}" {OPERATORS[operator].replace("%s", "%s" if truth is None else str(truth))}'
+        )
     sql = (
         f'SELECT {statements.columns(model, "record")} FROM "{model._meta.db_table}" record '
         f"WHERE {' AND '.join(conditions)} {_order_by('record', order)}"
@@ -80,7 +91,9 @@ def _lookup_types(model: type[models.Model]) -> dict[str, type]:
     types: dict[str, type] = {}
     for field in model._meta.concrete_fields:
         if kind := TYPES.get(field.get_internal_type()):
-            types |= {field.name: kind} | {f"{field.name}__{name}": kind for name in ("gt", "gte", "lt", "lte")}
+            types |= {field.name: kind} | {
+                f"{field.name}__{name}": kind for name in ("gt", "gte", "lt", "lte")
+            }
             types |= {f"{field.name}__in": list} if kind is str else {}
     return types
 
@@ -90,4 +103,4 @@ def _fits(value: Any, kind: type) -> bool:
         return isinstance(value, list | set | frozenset | tuple) and all(type(item) is str for item in value)
     if type(value) is int:
         return kind is int and abs(value) < 2**63
-    return type(value) is kind and (kind is not datetime or value.tzinfo is not None)
+    return type(value) is kind and not (isinstance(value, datetime) and value.tzinfo is None)

@@ -35,7 +35,7 @@ class RecordQuerySet(models.QuerySet[R]):
         return made
 
     @property
-    def query(self) -> Query:  # type: ignore[override]
+    def query(self) -> Query:
         if plain := self.plain:
             self.plain, self._query = None, Query(self.model)
             self._query.add_q(models.Q(Visible(self.model, plain.chain), *plain.lookups))

@@ -43,4 +43,6 @@ def expect_large_layers(records: Sequence[type[models.Model]]) -> None:
     """Most layers hold a few rows and some hold 100,000. A plan that serves all must expect the latter."""
     with connection.cursor() as cursor:
         for model in records:
-            cursor.execute(f'ALTER TABLE "{model._meta.db_table}" ALTER layer_id SET (n_distinct = 10)')
+            cursor.execute(
+                f'ALTER TABLE IF EXISTS "{model._meta.db_table}" ALTER layer_id SET (n_distinct = 10)'
+            )

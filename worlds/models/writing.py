@@ -63,8 +63,8 @@ def remove(model: "type[Record]", keys: list[str]) -> tuple[int, dict[str, int]]
     note(model, keys)
     sql = (
         f'WITH own AS (DELETE FROM "{meta.db_table}" WHERE layer_id = %s AND key = ANY(%s::text[])) '
-        f"INSERT INTO worlds_shadow (layer_id, kind, key) SELECT %s, '{meta.label_lower}', unnest(%s::text[]) "
-        "ON CONFLICT DO NOTHING"
+        "INSERT INTO worlds_shadow (layer_id, kind, key) "
+        f"SELECT %s, '{meta.label_lower}', unnest(%s::text[]) ON CONFLICT DO NOTHING"
     )
     if keys:
         statements.run(sql, top, keys, top, keys)

@@ -8,7 +8,7 @@ from mail.api.gmail import requests
 from mail.api.gmail.requests import hex_id, mailbox_user, raw_in, thread_in, touch
 from mail.api.gmail.resources import access_shown, attachment_resource, message_resource, short_message
 from mail.errors import invalid
-from mail.listing import page_of
+from mail.listing import page_matching
 from mail.mailbox import access_message, find_messages
 from mail.models import Message
 
@@ -27,8 +27,9 @@ def list_messages(
     page_token: str | None,
 ) -> Json:
     user = mailbox_user(request, user_id)
-    found = requests.search(request, user, q, label_ids, include_spam_trash)
-    page = page_of(found, requests.page_size(max_results), requests.position_in(page_token, "messages", user))
+    wanted, size = requests.wanted(request, user, q, label_ids), requests.page_size(max_results)
+    position = requests.position_in(page_token, "messages", user)
+    page = page_matching(user, wanted, size, position, spam_and_trash=include_spam_trash)
     requests.touch_rows(user, page.rows)
     items = [{"id": row.key, "threadId": row.thread_id} for row in page.rows]
     return requests.list_answer("messages", items, page, user)

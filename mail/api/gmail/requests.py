@@ -91,11 +91,14 @@ def require_format(request: GoogleRequest, format: str) -> None:
 def search(
     request: GoogleRequest, user: str, q: str | None, label_ids: list[str], include_spam_trash: bool
 ) -> RecordQuerySet[Message]:
+    return matching(user, wanted(request, user, q, label_ids), spam_and_trash=include_spam_trash)
+
+
+def wanted(request: GoogleRequest, user: str, q: str | None, label_ids: list[str]) -> All:
     if q and METADATA_SCOPE in (request.scopes or ()):
         raise forbidden("Metadata scope does not support 'q' parameter")
     require_labels(user, label_ids)
-    wanted = All((parse_query(q or "", user), *map(HasLabel, label_ids)))
-    return matching(user, wanted, spam_and_trash=include_spam_trash)
+    return All((parse_query(q or "", user), *map(HasLabel, label_ids)))
 
 
 def page_size(max_results: int) -> int:

@@ -1,0 +1,85 @@
+"""The commonest searches, words and the inbox, as prepared statements. `mail.search.sql` does all others."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from datetime import datetime
+
+from mail.models import Message
+from mail.search import sql
+from mail.search.tree import All, HasLabel, Node, Phrase
+from mail.search.words import in_field
+from mail.system_labels import INBOX, SPAM, TRASH, UNREAD
+from worlds import statements
+from worlds.models.plain import merged_heads
+from worlds.models.visibility import unshadowed_sql, visible_sql
+from worlds.scope import current_world
+
+_COLUMNS = "key, thread_id, draft_id, date, serial"
+# IS TRUE keeps the planner from the index of labels, which would lose the order.
+_WANTED = (
+    '"user" = %s AND (label_ids @> %s::text[]) IS TRUE AND NOT label_ids && %s::text[] '
+    "AND (date, serial) < (%s::timestamptz, %s)"
+)
+_SAYS = "words @> %s::text[] AND prose LIKE ALL(%s::text[])"
+_NEWEST = "ORDER BY date DESC, serial DESC LIMIT %s"
+
+_LETTERS = (
+    "SELECT count(*), array_agg(content_id)::text "
+    f"FROM (SELECT content_id FROM mail_letter WHERE {_SAYS} LIMIT %s) found"
+)
+_AMONG_LETTERS = (
+    f"SELECT {_COLUMNS} FROM (SELECT * FROM mail_message message WHERE content_id = ANY(%s::bigint[]) "
+    f"AND {visible_sql(Message, 'message')} OFFSET 0) message WHERE {_WANTED} {_NEWEST}"
+)
+
+
+def _from_the_top(also: str) -> str:
+    in_layer = f"layer_id = chain.layer AND {unshadowed_sql(Message, 'message')}"
+    one_layer = f"SELECT {_COLUMNS} FROM mail_message message WHERE {in_layer} AND {_WANTED} {also} {_NEWEST}"
+    return merged_heads(one_layer, ("-date", "-serial"))
+
+
+_SAYING = _from_the_top(f"AND (SELECT {_SAYS} FROM mail_letter WHERE content_id = message.content_id)")
+_COUNTED = f"SELECT *, count(*) OVER () FROM ({_from_the_top('')}) ahead {_NEWEST}"
+
+
+@dataclass(frozen=True)
+class QuickSearch:
+    user: str
+    labels: list[str]
+    hidden: list[str]
+    phrases: list[list[str]]
+
+    @classmethod
+    def of(cls, user: str, node: Node, *, spam_and_trash: bool) -> "QuickSearch | None":
+        terms = list(_terms(node))
+        labels = [term.label_id for term in terms if isinstance(term, HasLabel)]
+        phrases = [in_field(term.field, term.words) for term in terms if isinstance(term, Phrase)]
+        # Other labels tend to be rare, and are better found from their index.
+        if len(labels) + len(phrases) < len(terms) or not (phrases or {INBOX, UNREAD}.issuperset(labels)):
+            return None
+        return cls(user, labels, [] if spam_and_trash else sorted({SPAM, TRASH} - set(labels)), phrases)
+
+    def newest(
+        self, count: int, before: tuple[datetime, int], most_counted: int
+    ) -> tuple[list[statements.Row], int | None]:
+        """The rows, and how many lie ahead up to `most_counted`. Matches of words are too dear to count."""
+        chain = statements.array(current_world().chain)
+        wanted = (self.user, self.labels, self.hidden, *before)
+        if not self.phrases:
+            rows = statements.run(_COUNTED, chain, chain, *wanted, most_counted, most_counted, count)
+            return [row[:-1] for row in rows], rows[0][-1] if rows else 0
+        words = [word for phrase in self.phrases for word in phrase]
+        says = (words, [f"% {' '.join(phrase)} %" for phrase in self.phrases if phrase[1:]])
+        [(found, letters)] = statements.run(_LETTERS, *says, sql.FEW_LETTERS)
+        if found < sql.FEW_LETTERS:
+            return statements.run(_AMONG_LETTERS, letters, chain, chain, *wanted, count), None
+        return statements.run(_SAYING, chain, chain, *wanted, *says, count, count), None
+
+
+def _terms(node: Node) -> Iterator[Node]:
+    if isinstance(node, All):
+        for term in node.terms:
+            yield from _terms(term)
+    else:
+        yield node
