@@ -2,13 +2,13 @@ import random
 import re
 from datetime import UTC, datetime, timedelta
 
+import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from mail.listing import page_of
+from mail.listing import page_matching, page_of
 from mail.search.grammar import parse_query
 from mail.search.operators import OPERATORS
-from mail.listing import page_matching, page_of
 from mail.search.quick import QuickSearch
 from mail.search.sql import matching
 from mail.search.tree import All, Not, Substring

@@ -48,7 +48,10 @@ def test_the_same_rows_in_the_same_order(make_world):
     @settings(max_examples=150)
     @given(lookups, orders, st.integers(1, 5))
     def compare(lookups, order, count):
-        plain, built = (found.order_by(*order) for found in (Timer.objects.filter(**lookups), Timer.objects.filter(Q(**lookups))))
+        plain, built = (
+            found.order_by(*order)
+            for found in (Timer.objects.filter(**lookups), Timer.objects.filter(Q(**lookups)))
+        )
         assert (bool(plain.plain), built.plain) == (True, None)
         assert rows(plain) == rows(built)
         assert rows(plain.head(count)) == rows(built[:count])
