@@ -8,5 +8,5 @@ class CalendarConfig(AppConfig):
     verbose_name = "Calendar and Tasks"
 
     def ready(self) -> None:
-        for part in ("actions.automatic", "api", "kinds", "seeding"):
+        for part in ("actions.automatic", "api", "kinds", "seeding", "tools"):
             import_module(f"{self.name}.{part}")

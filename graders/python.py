@@ -23,13 +23,7 @@ from graders.taskfile import Rubric
 from graders.transcripts import Event
 from graders.workspace import write_out
 from worlds.access import viewing
-from worlds.seeding.export import export_as
-
-# The names under which verifiers look for each export.
-SERVICE_FILES = {
-    "mailbox": ("mailbox.json", "inbox.json"),
-    "calendar": ("calendar_data.json", "calendar.json"),
-}
+from worlds.seeding.handbook import handbook_files
 
 
 def run_grader(code: str, transcript: list[Event], run: Run) -> list[Outcome]:
@@ -50,8 +44,7 @@ def run_grader(code: str, transcript: list[Event], run: Run) -> list[Outcome]:
 
 def run_rubrics(rubrics: list[Rubric], run: Run) -> list[Outcome]:
     with viewing(run.state):
-        exports = {format: to_json(export_as(format)) for format in SERVICE_FILES}
-    services = {name: exports[format] for format, names in SERVICE_FILES.items() for name in names}
+        services = {name: to_json(state) for name, state in handbook_files().items()}
     outcomes = []
     for rubric in rubrics:
         who = f"The rubric {rubric.id}"

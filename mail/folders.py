@@ -1,6 +1,7 @@
 """A mailbox as the mail tools see it: each message lies in one folder, which follows from its labels."""
 
 from functools import cached_property
+from typing import cast
 
 from django.db.models import Case, Count, Q, TextField, Value, When
 from django.db.models.lookups import Exact
@@ -34,7 +35,7 @@ class Folders:
     def messages(self, found: RecordQuerySet[Message] | None = None) -> RecordQuerySet[Message]:
         """With `folder_name` on each."""
         found = Message.objects.filter(user=self.user) if found is None else found
-        return found.annotate(folder_name=self.of_message())
+        return cast(RecordQuerySet[Message], found.annotate(folder_name=self.of_message()))
 
     def name_of(self, message: Message) -> str:
         if not hasattr(message, "folder_name"):

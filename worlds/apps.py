@@ -11,3 +11,4 @@ class WorldsConfig(AppConfig):
         from worlds.models.visibility import expect_large_layers
 
         post_migrate.connect(lambda **_: expect_large_layers(record_models()), sender=self, weak=False)
+        from worlds.seeding import handbook  # noqa: F401

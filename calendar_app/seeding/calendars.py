@@ -24,7 +24,7 @@ class SeedCalendar(SeedModel):
     id: Annotated[SeedId, Field(max_length=255)] | None = None
     """`primary` for the user's own. Made up, if left out."""
     alias: str = ""
-    """Its id in the calendar tools."""
+    """Its id in the calendar tools. On the primary calendar: its owner's account id there."""
     summary: str | None = None
     description: str | None = None
     location: str | None = None
@@ -84,7 +84,7 @@ def named_calendar(name: str, user: str, among: list[Calendar]) -> Calendar:
 
 
 def load_calendars(account: Account, entries: list[SeedCalendar], place: Place) -> None:
-    primary = calendars.create_primary_calendar(account)
+    primary = Calendar.objects.find(account.key) or calendars.create_primary_calendar(account)
     for index, entry in enumerate(entries):
         with place[index].attempt():
             calendar = _load_calendar(entry, primary)
@@ -95,6 +95,7 @@ def _load_calendar(entry: SeedCalendar, primary: Calendar) -> Calendar:
     written = entry.model_dump(include=set(calendars.WRITABLE)) | {"timeZone": entry.timezone}
     fields, key = google_fields("Calendar", written), entry.id and entry.id.lower()
     if key in ("primary", primary.key):
+        primary.alias = entry.alias
         calendar = calendars.update_calendar(owner_access(primary), fields)
     elif key and Account.objects.find(key):
         raise ValueError(

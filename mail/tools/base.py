@@ -79,7 +79,7 @@ class Box:
             self.touch(*message.identity, access)
 
 
-def refused(message: str, **more: str) -> SoftError:
+def refused(message: str, /, **more: str) -> SoftError:
     return SoftError({"error": message, **more})
 
 

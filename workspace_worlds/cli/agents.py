@@ -47,7 +47,8 @@ def mcp(world_id: str | None, names: str, workspace: Path) -> None:
         raise click.UsageError("Name a world, or set WORLD_MCP_URL and WORLD_TOKEN.")
     query = {"names": names}
     if (toolsets := os.environ.get("WORLDBENCH_TOOL_SETS")) is not None:
-        if not (query.setdefault("toolsets", " ".join(own_toolsets(toolsets)))):
+        query["toolsets"] = " ".join(own_toolsets(toolsets))
+        if not query["toolsets"]:
             raise click.ClickException("WORLDBENCH_TOOL_SETS names no toolset for mail or calendars.")
     anyio.run(relay, url, token, query, workspace)
 

@@ -2,6 +2,7 @@
 
 import json
 import os
+from pathlib import Path
 from urllib.request import proxy_bypass_environment  # type: ignore[attr-defined]
 
 import click
@@ -92,11 +93,22 @@ def advance(world: World, span: str | None, to: str | None, as_json: bool) -> No
 
 @click.command()
 @world_argument
-@click.option("--format", default="seed", show_default=True)
+@click.argument("folder", metavar="[DIR]", required=False, type=click.Path(file_okay=False, path_type=Path))
+@click.option("--format", default="seed", show_default=True, help="Or mailbox, calendar or handbook.")
 @json_option
-def export(world: World, format: str, as_json: bool) -> None:
-    """Print a world as a seed that loads back the same."""
-    print_document(world.export(format), as_json or format != "seed")
+def export(world: World, folder: Path | None, format: str, as_json: bool) -> None:
+    """Print a world as a seed that loads back the same, or write HANDBOOK's state files to DIR."""
+    if (format == "handbook") != (folder is not None):
+        raise click.UsageError("DIR and `--format handbook` go together.")
+    exported = world.export(format)
+    if folder is None:
+        return print_document(exported, as_json or format != "seed")
+    folder.mkdir(parents=True, exist_ok=True)
+    paths = {folder / Path(name).name: state for name, state in exported.items()}
+    for path, state in paths.items():
+        path.write_text(json.dumps(state, indent=2))
+    names = list(map(str, paths))
+    return print_json(names) if as_json else click.echo("\n".join(names))
 
 
 @click.command()

@@ -23,7 +23,7 @@ from worlds.times import parse_duration, parse_instant, rfc3339
 
 class StateQuery(shapes.Input):
     format: str = "seed"
-    """`seed`, or the tool servers' `mailbox` or `calendar`."""
+    """`seed`, the tool servers' `mailbox` or `calendar`, or `handbook`: those two by file name."""
 
 
 class Worlds(ViewSet):

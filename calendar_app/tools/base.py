@@ -1,0 +1,122 @@
+"""What all calendar tools share: the choice of account, and the way they answer."""
+
+import inspect
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Annotated, Any, TypeVar
+
+from django.db.models import F
+from pydantic import Field
+
+from calendar_app.access import Access, owner_access
+from calendar_app.models import Calendar
+from google_api import discovery
+from google_api.discovery import Json
+from google_api.errors import GoogleError
+from google_api.oauth import require_scope
+from worlds.errors import Missing
+from worlds.models import Call
+from worlds.scope import current_world
+from worlds.tokens import Grant
+from worlds.tools import Caller, SoftError, Tool, arguments_of, register_tool
+
+Function = TypeVar("Function", bound=Callable[..., Json])
+PACKAGE, DEFAULT_ACCOUNT, PRIMARY = "google_calendar", "default", "primary"
+READ, WRITE = "calendar.events.get", "calendar.events.insert"  # Tools need these methods' scopes.
+
+Name = Annotated[str, Field(min_length=1)]
+CalendarId = Annotated[Name, Field(description="As list_calendars gives it.")]
+AccountId = Annotated[
+    Name | None, Field(description="Naming an account makes it the one for later calls too.")
+]
+
+
+@dataclass
+class Agenda:
+    """The account that a call is about."""
+
+    user: str
+
+    @cached_property
+    def calendars(self) -> dict[str, Calendar]:
+        """The user's own by their ids in the tools, the primary one first."""
+        own = sorted(Calendar.objects.filter(owner=self.user), key=lambda calendar: not calendar.is_primary)
+        return {PRIMARY if one.is_primary else one.alias or one.key: one for one in own}
+
+    def access(self, calendar_id: str) -> Access:
+        if calendar_id not in self.calendars:
+            raise refused(f"Calendar '{calendar_id}' not found", 404)
+        return owner_access(self.calendars[calendar_id])
+
+
+def refused(message: str, status: int = 400, **more: Any) -> SoftError:
+    return SoftError({"status": "error", "message": message, **more}, status)
+
+
+def accounts(grant: Grant | None = None) -> dict[str, str]:
+    """The users by account id: those whose primary calendar has an alias, or else all of them."""
+    if grant and not grant.any_user:
+        return {DEFAULT_ACCOUNT: grant.user}
+    users = list(Calendar.objects.filter(key=F("owner")).values_list("alias", "owner"))
+    named = {alias: user for alias, user in users if alias}
+    return named or {user if index else DEFAULT_ACCOUNT: user for index, (_, user) in enumerate(users)}
+
+
+def calendar_tool(
+    sets: str, like: str, *, writes: bool = False, **more: Any
+) -> Callable[[Function], Function]:
+    """Register `function(agenda, *, arguments)`. Its docstring is its description."""
+
+    def register(function: Function) -> Function:
+        def run(caller: Caller, arguments: Json) -> Json:
+            require_scope(discovery.method(like), caller.grant)
+            caller.entry.user = _user(caller.grant, arguments.pop("account_id"))
+            try:
+                return {"status": "success"} | function(Agenda(caller.entry.user), **arguments)
+            except GoogleError as error:
+                raise refused(error.message, error.status) from None
+
+        register_calendar_tool(function, run, sets, writes=writes, **more, account_id=(AccountId, None))
+        return function
+
+    return register
+
+
+def register_calendar_tool(
+    function: Callable[..., Json],
+    run: Callable[[Caller, Json], Json],
+    sets: str,
+    *,
+    writes: bool,
+    **more: Any,
+) -> None:
+    names = set(sets.split())
+    broad = set() if "state" in names else {"all", "write" if writes else "read"}
+    tool = Tool(
+        package=PACKAGE,
+        name=function.__name__,
+        description=" ".join((inspect.getdoc(function) or "").split()),
+        arguments=arguments_of(function, **more),
+        run=run,
+        toolsets=frozenset({f"{PACKAGE}_{name}" for name in names | broad} | broad),
+        writes=writes,
+        by_default="state" not in names,
+    )
+    register_tool(tool)
+
+
+def _user(grant: Grant, account_id: str | None) -> str:
+    users = accounts(grant)
+    if account_id is None:
+        # The log knows which was named last, so a read need write nothing, and a reset forgets it.
+        naming = Call.objects.filter(layer_id__in=current_world().chain, user__in=users.values())
+        naming = naming.filter(params__account_id__in=list(users))
+        if len(users) > 1 and (last := naming.last()):
+            return users[last.params["account_id"]]
+        return users.get(DEFAULT_ACCOUNT) or next(iter(users.values()))
+    if account_id in users:
+        return users[account_id]
+    if accounts().get(account_id) == grant.user:
+        return grant.user
+    raise Missing(f"Account '{account_id}' not found. Available: {', '.join(sorted(users))}")
