@@ -71,7 +71,7 @@ class Page:
             if control.find_parent("template") or kind == "file":
                 continue
             if control.name == "select":
-                values[name] = (control.select_one("[selected]") or control.option)["value"]
+                values[name] = (control.select_one("[selected]") or control.option or {}).get("value", "")
             elif control.name == "textarea":
                 values[name] = control.text.removeprefix("\n").replace("\r\n", "\n").replace("\n", "\r\n")
             elif kind != "checkbox":

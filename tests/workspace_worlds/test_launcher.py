@@ -52,7 +52,15 @@ def test_a_whole_life(worlds, home):
     assert "already running" in worlds("up", "--port", port + 3, status=1).stderr
     assert {part["state"] for part in json.loads(worlds("status", "--json").stdout)} == {"up"}
 
+    [link] = [line.strip() for line in started.stdout.splitlines() if "/admin/enter/" in line]
+    assert "as <strong>operator</strong>" in http.get(link).text
+    assert http.get(f"http://127.0.0.1:{port}/admin/static/unfold/css/styles.css").status_code == 200
+
     key = worlds("team", "create", "second").stdout.strip()
+    assert (
+        "Choose a password"
+        in http.get(worlds("team", "invite", "second", "a@example.com").stdout.strip()).text
+    )
     world = json.loads(worlds("new", "q3-planning", "--json", WORLDS_API_KEY=key).stdout)
     headers = {"Authorization": f"Bearer {world['token']}"}
     http.post(f"{world['api_url']}/drive/v3/files", json={"name": "Kept"}, headers=headers).raise_for_status()
@@ -68,7 +76,7 @@ def test_a_whole_life(worlds, home):
     eventually(lambda: not any(map(alive, processes)), 5)
     assert "No service is running" in worlds("status", status=1).stderr
 
-    worlds("up", "--detach", "--port", port, "--workers", 1)
+    assert "/enter/" not in worlds("up", "--detach", "--port", port, "--workers", 1).stdout
     assert "Kept" in http.get(f"{world['api_url']}/drive/v3/files", headers=headers).text
     assert json.loads(worlds("seed", "list", "--json").stdout)[0]["version"] == 1
 

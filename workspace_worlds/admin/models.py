@@ -6,7 +6,7 @@ from django.contrib.postgres.fields import ArrayField
 from django.db import models
 from django.utils import timezone
 
-from graders.models import Task
+from graders.models import Grade, Task
 from worlds.models import Draft
 
 
@@ -24,7 +24,7 @@ class Entry(models.Model):
 
     class Meta:
         ordering = ["id"]
-        indexes = [models.Index(fields=["draft", "section", "id"], name="entry_order")]
+        indexes = [models.Index(fields=["draft", "section", "owner", "id"], name="entry_order")]
 
     @property
     def data(self) -> Any:
@@ -36,6 +36,13 @@ class Entry(models.Model):
         if self.source == self.published:
             return ""
         return "deleted" if self.source is None else "new" if self.published is None else "edited"
+
+
+class Run(Grade):
+    """What the admin calls a grade."""
+
+    class Meta:
+        proxy = True
 
 
 class TaskCheck(models.Model):

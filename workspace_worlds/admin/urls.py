@@ -23,7 +23,7 @@ from workspace_worlds.admin.views import (
     teams,
     worlds,
 )
-from worlds.errors import Missing
+from worlds.errors import Missing, Refusal
 
 
 def page(route: str, view: Callable[..., HttpResponseBase], name: str, *, post: bool = False) -> URLPattern:
@@ -35,6 +35,8 @@ def page(route: str, view: Callable[..., HttpResponseBase], name: str, *, post: 
             return view(request, **access.look_up(request, parts))
         except Missing as missing:
             raise Http404 from missing
+        except Refusal as refusal:
+            return account.refused(request, refusal)
 
     guarded: Callable[..., HttpResponseBase] = site.admin_view(scoped)
     return path(route, guarded, name=name)

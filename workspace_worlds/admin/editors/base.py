@@ -160,4 +160,4 @@ class Editor:
 
     def other_keys(self, item: Item) -> list[str]:
         covered = {path.partition(".")[0] for field in self.fields for path in field.paths}
-        return [key for key in item.data if key not in covered]
+        return [key for key in item.data if key not in {*covered, "version"}]

@@ -122,7 +122,7 @@ class Switch(Field):
 
 @dataclass(frozen=True, kw_only=True)
 class Choice(Field):
-    """`""` is the choice for leaving the key out. A value that a file gave stays on offer."""
+    """The first choice is what leaving the key out means. A value that a file gave stays on offer."""
 
     choices: Mapping[str, str]
 

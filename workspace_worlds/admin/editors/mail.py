@@ -3,7 +3,7 @@
 import base64
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, ClassVar
 
 from django import forms
 
@@ -27,8 +27,10 @@ def label_title(name: str) -> str:
 class Labels(Field):
     """Gmail's own labels, and the user's, to tick."""
 
+    usual: ClassVar = [label for label in USUAL_LABELS if label not in system_labels.SET_BY_GMAIL]
+
     def form_field(self, item: Item, known: Known) -> forms.Field:
-        names = [*USUAL_LABELS, *known("labels", "name"), *self.read(item)]
+        names = [*self.usual, *known("labels", "name"), *self.read(item)]
         choices = {name: label_title(name) for name in names}
         return forms.MultipleChoiceField(choices=choices, widget=forms.CheckboxSelectMultiple)
 
@@ -46,6 +48,8 @@ class Labels(Field):
 class MailLabels(Labels):
     """Shows where a mail without `labels` will lie. With every tick taken away, it is archived."""
 
+    usual: ClassVar = USUAL_LABELS
+
     def read(self, item: Item) -> list[str]:
         if item.get(self.path) is not None or item.get("send_at"):
             return super().read(item)
@@ -59,6 +63,11 @@ class MailLabels(Labels):
 
     def write(self, data: Data, value: Sequence[str]) -> None:
         put(data, self.path, list(value))
+
+
+def sender_name(item: Item) -> str:
+    sender = Party.of(item.text("from") or item.owner)
+    return sender.name or sender.address
 
 
 def unpack_mail(data: Data) -> Data:

@@ -23,6 +23,7 @@ from workspace_worlds.admin.editors.mail import (
     MailLabels,
     repack_filter,
     repack_mail,
+    sender_name,
     unpack_label,
     unpack_mail,
 )
@@ -218,7 +219,7 @@ MAIL = Editor(
             folded=True,
         ),
     ],
-    columns=["subject", "from", "date", Column("Labels", MAIL_LABELS.titles)],
+    columns=["subject", Column("From", sender_name), "date", Column("Labels", MAIL_LABELS.titles)],
     tag_title="Label",
     tags=MAIL_LABELS.titles,
     unpack=unpack_mail,
@@ -273,7 +274,7 @@ FILTERS = Editor(
     repack=repack_filter,
 )
 
-ANSWERS = {"": "No answer yet", "accepted": "Going", "tentative": "Maybe", "declined": "Not going"}
+ANSWERS = {"needsAction": "No answer yet", "accepted": "Going", "tentative": "Maybe", "declined": "Not going"}
 GUESTS = Rows(
     "attendees",
     "Guests",
@@ -326,6 +327,7 @@ EVENTS = Editor(
                 RulePart("recurrence", "Times in all", part="COUNT", width=2, placeholder="No end"),
                 RulePart("recurrence", "Or until", part="UNTIL", width=2),
             ],
+            folded=True,
         ),
         Group(
             "Calendar and visibility",
@@ -337,10 +339,12 @@ EVENTS = Editor(
                 Choice(
                     "visibility",
                     "Visibility",
-                    choices={"": "Default", "public": "Public", "private": "Private"},
+                    choices={"default": "Default", "public": "Public", "private": "Private"},
                     width=3,
                 ),
-                Choice("transparency", "Shows as", choices={"": "Busy", "transparent": "Free"}, width=3),
+                Choice(
+                    "transparency", "Shows as", choices={"opaque": "Busy", "transparent": "Free"}, width=3
+                ),
             ],
             folded=True,
         ),
@@ -375,7 +379,7 @@ CALENDARS = Editor(
     columns=[Column("Name", lambda item: item.text("summary") or item.text("id")), "timezone"],
 )
 
-TASK_STATUS = Choice("status", "Status", choices={"": "To do", "completed": "Done"}, width=2)
+TASK_STATUS = Choice("status", "Status", choices={"needsAction": "To do", "completed": "Done"}, width=2)
 TASKS = Editor(
     path="tasks",
     per_user=True,
@@ -440,7 +444,7 @@ SHARING = Rows(
 )
 FILE_TYPES = {"doc": "Doc", "sheet": "Sheet", "folder": "Folder", "pdf": "PDF", "txt": "Plain text"}
 FILE_TYPE = Choice("type", "Type", choices={"": "Automatic"} | FILE_TYPES, width=2)
-FILE_NAME = Text("name", "Name", required=True, width=4)
+FILE_NAME = Text("name", "Name", width=4)
 FILE_TEXT = FileText("text", "Content", "For a Sheet, rows with commas between the cells.", rows=9)
 FOLDER = Text("parent", "Folder", width=3, placeholder="My Drive", suggest=[("files", "name")])
 FILES = Editor(

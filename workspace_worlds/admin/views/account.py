@@ -13,6 +13,7 @@ from django.views.decorators.cache import never_cache
 from workspace_worlds.admin import signin
 from workspace_worlds.admin.pages import Link, done, form_page, render
 from workspace_worlds.admin.site import url
+from worlds.errors import Refusal
 
 
 @never_cache
@@ -49,6 +50,13 @@ def password(request: HttpRequest) -> HttpResponse:
 def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
     response = render(request, "not_found", [Link("Not found")])
     response.status_code = 404
+    return response
+
+
+def refused(request: HttpRequest, refusal: Refusal) -> HttpResponse:
+    """For a refusal that has no form to show above."""
+    response = render(request, "refused", [Link("That cannot be done")], refusal=refusal.message)
+    response.status_code = refusal.status
     return response
 
 

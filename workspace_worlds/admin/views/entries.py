@@ -41,7 +41,7 @@ def listing(request: HttpRequest, seed: Seed, section: str) -> HttpResponse:
         found = found.filter(tags__contains=[tag])
     if owner in owners:
         found = found.filter(owner=owners[owner])
-    page = page_of(request, found)
+    page = page_of(request, found.order_by("owner_id", "id"))
     rows = [(entry, drafts.item_of(entry)) for entry in page]
     return seed_page(
         request,

@@ -10,14 +10,16 @@ from django.db.models.expressions import RawSQL
 from django.http import HttpRequest, HttpResponse
 from django.template.loader import render_to_string
 from django.utils.html import format_html
-from django.utils.timesince import timesince, timeuntil
+from django.utils.timesince import timeuntil
 from unfold.admin import ModelAdmin
 
 from graders.actions.tasks import task_file
 from graders.models import UNFINISHED, Grade, Status, Task
 from workspace_worlds.admin import access
+from workspace_worlds.admin.models import Run
 from workspace_worlds.admin.pages import Button, Link, frame
 from workspace_worlds.admin.site import site, url
+from workspace_worlds.admin.templatetags.worlds_admin import ago
 from worlds import clock
 from worlds.models import Draft, Seed, World
 
@@ -134,7 +136,7 @@ class Worlds(Listing):
 
     @admin.display(ordering="-created_at")
     def age(self, world: World) -> str:
-        return timesince(world.created_at, depth=1)
+        return ago(world.created_at).removesuffix(" ago").replace("just now", "New")
 
     def last_call(self, world: Any) -> str:
         return (
@@ -215,4 +217,4 @@ def _ago(moment: datetime) -> str:
     return render_to_string("worlds_admin/parts/ago.html", {"moment": moment})
 
 
-seeds, worlds, tasks, runs = Seeds(Seed, site), Worlds(World, site), Tasks(Task, site), Runs(Grade, site)
+seeds, worlds, tasks, runs = Seeds(Seed, site), Worlds(World, site), Tasks(Task, site), Runs(Run, site)

@@ -1,7 +1,6 @@
 """A user's mailbox, as they would see it."""
 
 import html
-import re
 from typing import Any
 
 import nh3
@@ -64,8 +63,11 @@ def inbox(stage: Stage) -> HttpResponse:
     found = matching(user, All((query, *labels)), spam_and_trash=False)
     if folder == "scheduled":
         found = found.exclude(send_at=None)
-    after = re.fullmatch(r"(-?\d{1,17})\.(\d{1,17})\.(\d{1,9})", parameter(stage.request, "after"))
-    page = page_of(newest_in_each_thread(found), PAGE, after and list(map(int, after.groups())))
+    after = parameter(stage.request, "after")
+    try:
+        page = page_of(newest_in_each_thread(found), PAGE, [int(n) for n in after.split(".") if after])
+    except (TypeError, ValueError, OverflowError):
+        raise Http404 from None
     rows = [] if refused else page.rows
     newest = with_letters(Message.objects.filter(key__in=[row.key for row in rows])).order_by(
         "-date", "-serial"

@@ -1,5 +1,4 @@
 from django import forms
-from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 
@@ -68,7 +67,7 @@ def summary(request: HttpRequest, task: Task) -> HttpResponse:
         buttons,
         task=task,
         file=file,
-        checks=file.text_of("Checks").strip().removeprefix("```yaml").removesuffix("```").strip(),
+        checks="".join(fence.code for fence in file.sections["checks"].fences) if file.checks else "",
         seed=access.seeds(request).filter(team=task.team, name=file.front.seed.partition("@")[0]).first(),
         check=TaskCheck.objects.filter(task=task).first(),
         versions=versions.order_by("-version")[:10],
@@ -109,10 +108,7 @@ def edit(request: HttpRequest, task: Task) -> HttpResponse:
 
 
 def check(request: HttpRequest, task: Task) -> HttpResponse:
-    try:
-        request_check(task)
-    except Refusal as refusal:
-        messages.error(request, refusal.message)
+    request_check(task)
     return redirect(url("task", task.pk))
 
 

@@ -3,9 +3,7 @@ from contextlib import suppress
 from datetime import UTC, datetime, timedelta, tzinfo
 
 from django import forms
-from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import redirect
 
 from workspace_worlds.admin import access
 from workspace_worlds.admin.editors import phrases
@@ -78,11 +76,7 @@ def connect(request: HttpRequest, world: World) -> HttpResponse:
 
 
 def fork(request: HttpRequest, world: World) -> HttpResponse:
-    try:
-        branch = lifecycle.fork(world.id)
-    except Refusal as refusal:
-        messages.error(request, refusal.message)
-        return redirect(url("world", world.id))
+    branch = lifecycle.fork(world.id)
     return done(request, f"This is a fork of {world.id}.", url("world", branch.id))
 
 

@@ -1,0 +1,96 @@
+import subprocess
+import sys
+from datetime import datetime, timedelta
+
+import pytest
+
+from tests.admin.support import PASSWORD, Visitor
+from tests.support.harness import user_environment
+from tests.support.world import http
+from workspace_worlds.admin import signin
+from worlds.actions import teams
+
+
+@pytest.fixture
+def operator(database):
+    teams.ensure_default_team("a key for the default team")
+    visitor = Visitor()
+    visitor.open(signin.link_for(signin.operator())).submit()
+    return visitor
+
+
+def test_the_operator_has_no_password_and_a_link_works_once(operator):
+    link = signin.link_for(signin.operator())
+    Visitor().open(link)  # As a chat program's preview does.
+
+    assert "Overview" in Visitor().open(link).submit().text
+    Visitor().open(link, 410)
+    assert not signin.operator().has_usable_password()
+
+
+def test_a_link_expires(team, monkeypatch):
+    link = signin.link_for(teams.add_member(team, f"late@{team}.example").user)
+    later = datetime.now() + timedelta(days=3, minutes=1)  # noqa: DTZ005  Django's tokens use local time.
+    monkeypatch.setattr(signin.tokens, "_now", lambda: later)
+
+    Visitor().open(link, 410)
+
+
+def test_an_invited_member_chooses_a_password_and_is_later_removed(operator, team):
+    made = operator.open("/admin/teams/new/").submit(name=f"{team}-too")
+    [link] = made.follow("Invite").submit(email=f"Ada@{team}.example").texts("pre")
+    welcome, ada = Visitor().open(link), Visitor()
+    assert "too common" in welcome.submit(new_password1="password", new_password2="password").text
+    welcome.submit(new_password1=PASSWORD, new_password2=PASSWORD)
+
+    form = ada.open("/admin/seeds/")
+    assert "is wrong" in form.submit(username=f"ada@{team}.example", password="guess").text
+    assert "larkspur" in form.submit(username=f"ADA@{team}.example", password=PASSWORD).text
+    ada.open("/admin/teams/new/", 404)
+    ada.open(made.href("Invite"), 404)
+    operator.open(made.url).follow("Remove").submit()
+    assert "larkspur" not in ada.open("/admin/seeds/").text
+
+
+def test_a_key_is_shown_once_and_can_be_revoked(member, team, server):
+    shown = member.open(f"/admin/teams/{team.pk}/").follow("New key").submit(label="CI")
+    [key] = shown.texts("pre")
+
+    def status():
+        return http.get(f"{server}/api/v1/seeds", headers={"Authorization": f"Bearer {key}"}).status_code
+
+    listed = shown.follow("Done")
+    assert (status(), key in listed.text) == (200, False)
+    listed.follow("Revoke").submit()
+    assert status() == 401
+
+
+def test_a_form_without_its_token_is_refused(member):
+    assert member.http.post("/admin/seeds/new/", data={"name": "forged"}).status_code == 403
+
+
+def test_only_the_admin_runs_middleware(server, make_world):
+    world = make_world("users: [{email: sam@example.com}]")
+    reports = world.request("GET", "/admin/reports/v1/activity/users/all/applications/login")
+    proxied = world.request("GET", "/admin/login/", headers={"Host": "admin.googleapis.com"})
+
+    assert (reports.json()["error"]["code"], proxied.status_code) == (501, 404)
+    assert not {"x-frame-options", "set-cookie", "vary"} & {
+        *reports.headers,
+        *http.get(f"{server}/healthz").headers,
+    }
+    assert http.get(f"{server}/admin", follow_redirects=True).headers["x-frame-options"] == "DENY"
+
+
+def test_the_deployment_check_is_clean_behind_tls(tmp_path):
+    secret = "".join(map(chr, range(60, 120)))
+    environment = user_environment(
+        WORLDS_HOME=str(tmp_path), WORLDS_SECRET_KEY=secret, WORLDS_PUBLIC_API_URL="https://worlds.example"
+    )
+    command = [sys.executable, "-m", "django", "check", "--deploy", "--fail-level", "WARNING"]
+
+    done = subprocess.run(
+        [*command, "--settings", "workspace_worlds.settings"], env=environment, capture_output=True, text=True
+    )
+
+    assert done.returncode == 0, done.stderr
