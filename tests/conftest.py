@@ -31,8 +31,8 @@ hypothesis_settings.register_profile(
 hypothesis_settings.load_profile("seeded")
 
 
-def pytest_collection_modifyitems(items):
-    items.sort(key=lambda item: item.name == "test_every_emulated_method_was_called_through_googles_client")
+def pytest_configure(config):
+    config.pluginmanager.register(conformance.EveryMethodIsCalled())
 
 
 @pytest.fixture(scope="session")

@@ -1,6 +1,7 @@
 import os
 
 from celery import Celery
+from celery.signals import setup_logging
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "workspace_worlds.settings")
 
@@ -8,3 +9,8 @@ app = Celery("workspace_worlds")
 app.config_from_object("django.conf:settings", namespace="CELERY")
 app.autodiscover_tasks()
 app.set_default()
+
+
+@setup_logging.connect
+def _keep_djangos_logging(**_: object) -> None:
+    """With any receiver here, Celery leaves the loggers alone."""

@@ -5,6 +5,7 @@ import os
 import dj_database_url
 import django_stubs_ext
 
+from workspace_worlds import logs
 from workspace_worlds.home import Home
 
 django_stubs_ext.monkeypatch()
@@ -188,12 +189,4 @@ UNFOLD = {
     },
 }
 
-LOGGING = {
-    "version": 1,
-    "disable_existing_loggers": False,
-    "formatters": {"plain": {"format": "%(asctime)s %(levelname)s %(name)s %(message)s"}},
-    "handlers": {"console": {"class": "logging.StreamHandler", "formatter": "plain"}},
-    "root": {"handlers": ["console"], "level": "WARNING"},
-    # An agent's refused call is in its world's call log, and is no fault of the service.
-    "loggers": {"django.request": {"level": "ERROR"}},
-}
+LOGGING = logs.configuration()

@@ -11,6 +11,7 @@ urlpatterns = [
     path("api/v1/schema", SpectacularAPIView.as_view(renderer_classes=[OpenApiJsonRenderer2])),
     re_path("^api/", views.no_such_route),
     path("readyz", views.Readiness.as_view()),
+    path("metrics", views.Metrics.as_view()),
     path("ca.pem", views.certificate_authority),
     path("bootstrap.sh", views.bootstrap),
     path("", include("google_api.urls")),

@@ -10,9 +10,12 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
+from workspace_worlds import metrics
 from workspace_worlds.celery import app as celery
 from workspace_worlds.proxy.certificates import authority_pem
-from worlds.api.base import error_body
+from worlds.actions.teams import DEFAULT_TEAM
+from worlds.api.base import error_body, team_of
+from worlds.errors import Forbidden
 
 BOOTSTRAP = """\
 # Points gws at the world of $WORLD_TOKEN. Use: eval "$(curl -fsS "$WORLD_API_URL/bootstrap.sh")"
@@ -39,6 +42,17 @@ class Readiness(Health):
     def get(self, request: Request) -> Response:
         parts = {"database": _database_answers(), "broker": _broker_answers()}
         return Response(parts, 200 if all(parts.values()) else 503)
+
+
+class Metrics(APIView):
+    """They count every team's work, so they are for the operator."""
+
+    schema = None
+
+    def get(self, request: Request) -> HttpResponse:
+        if team_of(request).name != DEFAULT_TEAM:
+            raise Forbidden("Metrics take a key of the default team.")
+        return HttpResponse(metrics.exposition(), "text/plain; version=0.0.4; charset=utf-8")
 
 
 def certificate_authority(request: HttpRequest) -> HttpResponse:

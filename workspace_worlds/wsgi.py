@@ -11,6 +11,7 @@ from django.core.handlers.wsgi import WSGIHandler
 from django.http import HttpRequest
 from django.http.response import HttpResponseBase
 
+from workspace_worlds.metrics import measured
 from workspace_worlds.warming import warm_up
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "workspace_worlds.settings")
@@ -36,6 +37,7 @@ _api, _admin = ApiHandler(), AdminHandler()
 warm_up()
 
 
+@measured
 def application(environ: dict[str, Any], start_response: Any) -> Iterable[bytes]:
     return (_admin if _is_for_admin(environ) else _api)(environ, start_response)
 

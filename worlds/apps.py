@@ -6,7 +6,7 @@ class WorldsConfig(AppConfig):
     name = "worlds"
 
     def ready(self) -> None:
-        from worlds import checks  # noqa: F401
+        from worlds import checks, connections  # noqa: F401
         from worlds.models import record_models
         from worlds.models.visibility import expect_large_layers
 

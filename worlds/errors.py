@@ -55,3 +55,7 @@ class Faulty(Refusal):
 
     def __str__(self) -> str:
         return "\n  ".join([self.message, *map(str, self.faults)])
+
+
+class Unavailable(Refusal):
+    status = 503

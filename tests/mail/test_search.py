@@ -211,7 +211,7 @@ def test_the_prepared_searches_page_as_the_general_one_does(make_world, monkeypa
     monkeypatch.setattr("mail.search.sql.FEW_LETTERS", few)
     chance, compared = random.Random(few), 0
     world = make_world(mailbox_of(*(random_mail(chance, f"{number:02}") for number in range(40))))
-    messages = world.gmail().users().messages()
+    messages = world.client("gmail").users().messages()
     for found in messages.list(userId="me", maxResults=9).execute()["messages"][::2]:
         messages.trash(userId="me", id=found["id"]).execute()
     with world.reading():

@@ -5,6 +5,7 @@ import re
 from django.dispatch import receiver
 
 from google_api.dispatch import answered
+from google_api.handlers import HANDLERS
 
 TYPES = {
     "string": str,
@@ -58,3 +59,23 @@ def differences(api, schema, value, path):
         yield f"{path}: {value!r} is not one of {schema['enum']}"
     elif kind == "string" and not re.fullmatch(FORMATS.get(schema.get("format"), "(?s).*"), value):
         yield f"{path}: {value!r} is not a {schema['format']}"
+
+
+class EveryMethodIsCalled:
+    """Fails a run of all the tests unless Google's own client has called each emulated method."""
+
+    def pytest_testnodedown(self, node):
+        called_by_googles_client.update(getattr(node, "workeroutput", {}).get("called", ()))
+
+    def pytest_sessionfinish(self, session):
+        config, options = session.config, session.config.option
+        if hasattr(config, "workeroutput"):
+            config.workeroutput["called"] = sorted(called_by_googles_client)
+        elif not (
+            options.keyword or options.file_or_dir or options.lf or options.collectonly or session.exitstatus
+        ):
+            missed = sorted(HANDLERS.keys() - called_by_googles_client)
+            print(
+                f"\nGoogle's client called {len(HANDLERS) - len(missed)} of {len(HANDLERS)} methods.", *missed
+            )
+            session.exitstatus = int(bool(missed))

@@ -1,14 +1,12 @@
 """The two ways in that a harness has: the control API and the `worlds` command."""
 
 import os
-import secrets
-import socket
 import subprocess
 import sys
-from contextlib import ExitStack, suppress
 
 import httpx
 
+from benchmarks import service
 from workspace_worlds.launcher.commands import source_root
 from worlds.actions import teams
 
@@ -43,10 +41,4 @@ def worlds_command(folder, **variables):
 
 
 def free_ports(count=6):
-    """The first of several in a row, below the range that the kernel gives to clients."""
-    while True:
-        first = 20_000 + secrets.randbelow(12_000)
-        with suppress(OSError), ExitStack() as held:
-            for port in range(first, first + count):
-                held.enter_context(socket.create_server(("127.0.0.1", port)))
-            return first
+    return service.free_ports(count)

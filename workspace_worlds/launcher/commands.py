@@ -1,10 +1,11 @@
-"""The command line of each part. docker-compose.yml runs the same ones."""
+"""The command line of each part. `worlds up` and `worlds serve` run the same ones."""
 
 import sys
 from pathlib import Path
 
 PYTHON = [sys.executable, "-m"]
 CELERY = [*PYTHON, "celery", "--app", "workspace_worlds.celery", "--quiet"]
+METRICS_FOLDER = "PROMETHEUS_MULTIPROC_DIR"  # Where the web server's processes pool their counts.
 
 
 def migrate() -> list[str]:
@@ -38,7 +39,19 @@ def beat() -> list[str]:
 
 def _granian(host: str, port: int) -> list[str]:
     respawn = ["--respawn-failed-workers", "--workers-kill-timeout", "3"]
-    return [*PYTHON, "granian", "--host", host, "--port", str(port), "--backpressure", "1024", *respawn]
+    logs = ["--log-config", str(Path(__file__).parents[1] / "granian.json")]
+    return [
+        *PYTHON,
+        "granian",
+        "--host",
+        host,
+        "--port",
+        str(port),
+        "--backpressure",
+        "1024",
+        *respawn,
+        *logs,
+    ]
 
 
 def source_root() -> Path:

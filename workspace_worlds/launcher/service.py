@@ -9,6 +9,7 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
+from tempfile import TemporaryDirectory
 from typing import Any
 
 from workspace_worlds.home import Home
@@ -111,9 +112,10 @@ def _start_servers(
         )
     part("migrate", commands.migrate(), WORLDS_API_KEY=key).run_to_end(pause)
     host, port = plan.host, plan.port
+    metrics = {commands.METRICS_FOLDER: running.enter_context(TemporaryDirectory(prefix="worlds-metrics-"))}
     proxy = commands.proxy(host, port + 2, plan.local_host, port, pass_through=plan.pass_through)
     parts = [
-        part("web", commands.web(host, port, plan.workers), f"{plan.url(0)}/healthz"),
+        part("web", commands.web(host, port, plan.workers), f"{plan.url(0)}/healthz", **metrics),
         part("mcp", commands.mcp(host, port + 1), f"{plan.url(1)}/healthz"),
         part("proxy", proxy, f"{plan.url(2)}/healthz"),
         part("worker", commands.worker(max(plan.workers, 2))),

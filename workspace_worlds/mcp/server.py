@@ -7,7 +7,7 @@ from contextlib import asynccontextmanager
 from typing import Any, TypeVar
 
 from django.conf import settings
-from django.db import close_old_connections
+from django.db import InterfaceError, OperationalError, close_old_connections
 from mcp import types
 from mcp.server.lowlevel import Server
 from mcp.server.streamable_http_manager import StreamableHTTPSessionManager
@@ -15,7 +15,8 @@ from starlette.requests import Request
 from starlette.responses import JSONResponse
 from starlette.types import Receive, Scope, Send
 
-from worlds.errors import BadToken, Refusal
+from worlds.connections import drop_dead_connection
+from worlds.errors import BadToken, Refusal, Unavailable
 from worlds.tools.calling import Menu, call_tool, menu_for
 
 T = TypeVar("T")
@@ -76,8 +77,11 @@ class Endpoint:
 
     async def _in_thread(self, work: Callable[[], T]) -> T:
         def tidily() -> T:
+            drop_dead_connection()
             try:
                 return work()
+            except (OperationalError, InterfaceError) as error:
+                raise Unavailable("The service is currently unavailable.") from error
             finally:
                 close_old_connections()  # Django does this after its own requests only.
 

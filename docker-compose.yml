@@ -1,0 +1,102 @@
+# See docs/deploying.md. Any of web, mcp, proxy and worker can be scaled: --scale web=3
+name: workspace-worlds
+
+x-part: &part
+  build: .
+  init: true
+  restart: unless-stopped
+  depends_on:
+    migrate: {condition: service_completed_successfully}
+    redis: {condition: service_healthy}
+  environment: &environment
+    DATABASE_URL: postgres://worlds:${POSTGRES_PASSWORD:?Set it in .env}@postgres:5432/worlds
+    REDIS_URL: redis://redis:6379/0
+    WORLDS_SECRET_KEY: ${WORLDS_SECRET_KEY:?Set it in .env}
+    WORLDS_PUBLIC_API_URL: ${WORLDS_PUBLIC_API_URL:-http://127.0.0.1:8470}
+    WORLDS_PUBLIC_MCP_URL: ${WORLDS_PUBLIC_MCP_URL:-http://127.0.0.1:8471}
+    WORLDS_PUBLIC_PROXY_URL: ${WORLDS_PUBLIC_PROXY_URL:-http://127.0.0.1:8472}
+    WORLDS_JUDGE_URL: ${WORLDS_JUDGE_URL:-}
+    WORLDS_JUDGE_MODEL: ${WORLDS_JUDGE_MODEL:-}
+    WORLDS_JUDGE_KEY: ${WORLDS_JUDGE_KEY:-}
+
+x-check: &check
+  interval: 10s
+  timeout: 10s
+  start_period: 60s
+
+services:
+  postgres:
+    image: postgres:18
+    restart: unless-stopped
+    command: [postgres, -c, max_connections=500, -c, shared_buffers=512MB, -c, random_page_cost=1.1]
+    shm_size: 256mb
+    environment:
+      POSTGRES_USER: worlds
+      POSTGRES_PASSWORD: ${POSTGRES_PASSWORD:?Set it in .env}
+    volumes: [postgres:/var/lib/postgresql]
+    healthcheck:
+      <<: *check
+      test: [CMD, pg_isready, --host, 127.0.0.1, --username, worlds]
+
+  redis:
+    image: redis:8
+    restart: unless-stopped
+    command: [redis-server, --save, ""]
+    healthcheck:
+      <<: *check
+      test: [CMD, redis-cli, ping]
+
+  migrate:
+    <<: *part
+    command: [serve, migrate]
+    restart: "no"
+    depends_on:
+      postgres: {condition: service_healthy}
+    environment:
+      <<: *environment
+      WORLDS_API_KEY: ${WORLDS_API_KEY:?Set it in .env}
+
+  web:
+    <<: *part
+    command: [serve, web, --host, 0.0.0.0, --port, "8470"]
+    healthcheck:
+      <<: *check
+      test: [CMD, worlds, probe, "http://127.0.0.1:8470/readyz"]
+
+  mcp:
+    <<: *part
+    command: [serve, mcp, --host, 0.0.0.0, --port, "8471"]
+    healthcheck:
+      <<: *check
+      test: [CMD, worlds, probe, "http://127.0.0.1:8471/healthz"]
+
+  proxy:
+    <<: *part
+    command: [serve, proxy, --host, 0.0.0.0, --port, "8472", --web, "gateway:8470"]
+    healthcheck:
+      <<: *check
+      test: [CMD, worlds, probe, "http://127.0.0.1:8472/healthz"]
+
+  worker:
+    <<: *part
+    command: [serve, worker]
+    healthcheck:
+      <<: *check
+      interval: 60s
+      timeout: 30s
+      test: [CMD-SHELL, 'python -m celery --app workspace_worlds.celery inspect ping --destination "celery@$$HOSTNAME"']
+
+  beat:
+    <<: *part
+    command: [serve, beat]
+
+  gateway:
+    image: haproxy:3.2
+    restart: unless-stopped
+    volumes: [./deploy/haproxy.cfg:/usr/local/etc/haproxy/haproxy.cfg:ro]
+    ports: ["${WORLDS_LISTEN:-127.0.0.1}:8470-8472:8470-8472"]
+    depends_on:
+      web: {condition: service_healthy}
+
+volumes:
+  postgres:
