@@ -1,4 +1,6 @@
+import asyncio
 import base64
+import json
 
 import pytest
 from click.testing import CliRunner
@@ -7,11 +9,12 @@ from email_triage import TASKS, build_inbox
 from email_triage.models import Decisions
 from email_triage.policies import keyword, perfect, play, random
 from tests.email_triage.support import score_over_websocket, wire_actions
+from tests.support.mcp import over_http
 from workspace_worlds import ServiceError
 from workspace_worlds.bundled import FOLDER
 from workspace_worlds.triage.__main__ import main as write_files
 from workspace_worlds.triage.files import files_of
-from workspace_worlds.triage.mailbox import carry_out
+from workspace_worlds.triage.mailbox import carry_out, labels_for
 
 HARD = build_inbox("hard_respond")
 
@@ -136,3 +139,33 @@ def test_bad_options_are_refused_when_the_task_is_loaded(bundled, options, compl
 
     with pytest.raises(ServiceError, match=complaint):
         bundled.load_task(source)
+
+
+@pytest.mark.parametrize(
+    ("task", "policy"), [*((task, perfect) for task in TASKS), ("hard_respond", keyword)]
+)
+def test_the_mail_tools_score_the_same(bundled, mcp_url, task, policy):
+    inbox = build_inbox(task)
+    kinds = dict.fromkeys(name.partition("/")[0] for name in labels_for(inbox.task))
+
+    async def triage(token):
+        async with over_http(mcp_url, token) as client:
+
+            async def call(tool, **arguments):
+                return json.loads((await client.call_tool(tool, arguments)).content[0].text)
+
+            newest_first = (await call("get_emails", folder="INBOX"))["emails"]
+            for mail, decided in zip(reversed(newest_first), policy(inbox).values(), strict=True):
+                id, folder = mail["email_id"], " ".join(f"{kind}/{getattr(decided, kind)}" for kind in kinds)
+                await call("read_email", email_id=id)
+                await call("create_folder", folder_name=folder)
+                await call("move_emails", email_ids=[id], target_folder=folder)
+                await call("mark_emails", email_ids=[id], is_important=decided.flagged)
+                if decided.response_text:
+                    await call("reply_email", email_id=id, body=decided.response_text)
+
+    with bundled.world(task=task) as world:
+        asyncio.run(triage(world.token))
+        grade = world.grade()
+
+    assert grade["score"] == play(policy, task).final_score, grade["checks"]
