@@ -52,8 +52,8 @@ def recipients(box: Box, text: str | None) -> list[Party]:
             if address.lower() in unknown:
                 raise UnknownRecipient(address)
         return [Party("", normal(address)) for address in written]
-    if not headers.is_address_list(text := ", ".join(pieces(text))):
-        raise UnknownRecipient(next((one for one in pieces(text) if not headers.is_address_list(one)), text))
+    if not _is_readable(text := ", ".join(pieces(text))):
+        raise UnknownRecipient(next((one for one in pieces(text) if not _is_readable(one)), text))
     return [Party(name, normal(address)) for name, address in headers.parties(text)]
 
 
@@ -72,3 +72,8 @@ def send(box: Box, letter: Letter, *, thread_id: str | None = None, replacing: M
     sent = sending.post(box.user, letter, thread_id=thread_id, replacing=replacing, copy_apart=True)
     box.touch_mail([sent], "wrote")
     return {"status": "sent", "email": shapes.summary(box, sent)}
+
+
+def _is_readable(text: str) -> bool:
+    """After a line break, `Bcc: ...` would read as a named group of more recipients."""
+    return headers.one_line(text) == text and headers.is_address_list(text)

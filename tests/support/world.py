@@ -22,7 +22,7 @@ from worlds.calls import calls_since
 from worlds.diff import diff_since
 from worlds.documents import parse_document
 from worlds.models import Account
-from worlds.seeding.export import export_world
+from worlds.seeding.export import export_as
 from worlds.times import parse_duration
 
 http = httpx.Client(trust_env=False, timeout=60)
@@ -101,9 +101,9 @@ class TestWorld:
         with access.reading(self.id) as world:
             return list(calls_since(world.baseline, world))
 
-    def export(self):
+    def export(self, format="seed"):
         with access.reading(self.id):
-            return json.loads(json.dumps(export_world()))
+            return json.loads(json.dumps(export_as(format)))
 
     @contextmanager
     def reading(self):
