@@ -92,12 +92,14 @@ def furnish(team, server, mails=0):
 
 def crawl(visitor):
     """One page of each kind, as `(name, section)`: its path, and its answer unless it takes only a POST."""
-    found, pending = {}, ["/admin/"]
+    found, pending, visitor.queries = {}, ["/admin/"], {}
     for path in pending:
         match = resolve(path, urls)
         if (kind := (match.url_name, match.kwargs.get("section"))) in found:
             continue
-        response = visitor.http.get(path)
+        with CaptureQueriesContext(connection) as queries:
+            response = visitor.http.get(path)
+        visitor.queries[kind] = len(queries)
         found[kind] = (path, None if response.status_code == 405 else response)
         if response.headers.get("content-type", "").startswith("text/html") and response.status_code != 405:
             page = visitor.page(response)
@@ -192,13 +194,10 @@ def test_odd_parameters_break_no_page(pages, team, server, value):
 
 
 def test_a_seed_of_10000_mails_takes_as_many_queries_as_one_of_100(team, outsider, server):
-    def queries(team, mails):
-        visitor, counts = furnish(team, server, mails), {}
-        for kind, (path, response) in crawl(visitor).items():
-            if response is not None:
-                with CaptureQueriesContext(connection) as captured:
-                    visitor.http.get(path)
-                counts[kind] = len(captured)
-        return counts
+    large, small = furnish(team, server, 10_000), furnish(outsider, server, 100)
 
-    assert queries(team, 10_000) == queries(outsider, 100)
+    crawl(large)
+    crawl(small)
+
+    assert large.queries == small.queries
+    assert min(large.queries.values()) > 0

@@ -25,7 +25,9 @@ CALENDAR_SETS = {
 SIZES = {
     **{f"google_mail_{name}": size for name, size in MAIL_SETS.items()},
     **{f"google_calendar_{name}": size for name, size in CALENDAR_SETS.items()},
-    **{"all": 44, "read": 19, "write": 25},
+    "all": 44,
+    "read": 19,
+    "write": 25,
 }
 STATE = ["google_mail_state", "google_calendar_state"]
 

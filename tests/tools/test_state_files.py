@@ -18,17 +18,20 @@ from worlds.errors import Faulty
 OWNER = {"email": "sam@example.com", "name": "Sam"}
 BLANK_MAIL = {
     **dict.fromkeys(["cc_addr", "bcc_addr", "in_reply_to", "body_html", "scheduled_time"]),
-    **{"is_read": False, "is_important": False, "labels": [], "attachments": []},
+    "is_read": False,
+    "is_important": False,
+    "labels": [],
+    "attachments": [],
 }
 MAIL = {
-    **{
-        "email_id": "1",
-        "folder": "INBOX",
-        "subject": "Refund",
-        "body_text": "Please.",
-        "message_id": "<1@x>",
-    },
-    **{"from_addr": "ada@example.com", "to_addr": OWNER["email"], "date": "2026-03-01T09:00:00Z"},
+    "email_id": "1",
+    "folder": "INBOX",
+    "subject": "Refund",
+    "body_text": "Please.",
+    "message_id": "<1@x>",
+    "from_addr": "ada@example.com",
+    "to_addr": OWNER["email"],
+    "date": "2026-03-01T09:00:00Z",
 }
 EVENT = {"id": "e-1", "summary": "Call", "start": {"date": "2026-03-02"}, "end": {"date": "2026-03-03"}}
 
@@ -110,10 +113,18 @@ def mailboxes(draw, owner):
     for id in draw(st.lists(st.sampled_from(["1", "007", "7", "memo-a"]), unique=True, min_size=1)):
         folder = draw(st.sampled_from(["INBOX", "Sent", "Drafts", "Trash", "Scheduled", *folders]))
         fields = {
-            **{"subject": texts, "body_text": texts, "body_html": st.none() | texts, "date": moments},
-            **{"from_addr": addresses, "to_addr": recipients, "cc_addr": st.none() | recipients},
-            **{"bcc_addr": st.none() | recipients, "message_id": lines, "in_reply_to": st.none() | lines},
-            **{"is_read": st.booleans(), "is_important": st.booleans()},
+            "subject": texts,
+            "body_text": texts,
+            "body_html": st.none() | texts,
+            "date": moments,
+            "from_addr": addresses,
+            "to_addr": recipients,
+            "cc_addr": st.none() | recipients,
+            "bcc_addr": st.none() | recipients,
+            "message_id": lines,
+            "in_reply_to": st.none() | lines,
+            "is_read": st.booleans(),
+            "is_important": st.booleans(),
             "labels": st.lists(st.sampled_from(["UNREAD", "Sent", "Archive", "x", "X"]), unique=True),
             "attachments": st.lists(files, max_size=2, unique_by=lambda file: file["filename"]),
             "scheduled_time": moments if folder == "Scheduled" else st.none(),
@@ -140,7 +151,11 @@ people = st.fixed_dictionaries({"email": addresses}, optional={"displayName": te
 details = st.fixed_dictionaries(
     {"summary": texts},
     optional={
-        **{"description": texts, "location": texts, "colorId": names, "organizer": people, "creator": people},
+        "description": texts,
+        "location": texts,
+        "colorId": names,
+        "organizer": people,
+        "creator": people,
         "attendees": st.lists(people, unique_by=lambda one: one["email"]),
         "recurrence": st.just(["RRULE:FREQ=WEEKLY;COUNT=3"]),
         "status": st.sampled_from(["confirmed", "cancelled"]),

@@ -15,7 +15,8 @@ class Entry(models.Model):
 
     draft = models.ForeignKey(Draft, models.CASCADE, db_index=False, related_name="entries")
     section = models.TextField(help_text="The key of its editor.")
-    owner = models.ForeignKey("self", models.CASCADE, null=True, related_name="owned")
+    # No constraint: the seed's lock covers it, and checking one makes a large draft slow to open and to drop.
+    owner = models.ForeignKey("self", models.DO_NOTHING, db_constraint=False, null=True, related_name="owned")
     # JSON as text, since jsonb would lose the order of the keys.
     source = models.TextField(null=True, help_text="Null once it is deleted from the draft.")
     published = models.TextField(null=True, help_text="As in the latest version. Null if it is new.")

@@ -70,7 +70,8 @@ def print_document(document: object, as_json: bool) -> None:
 def as_yaml(document: object) -> str:
     # Escaped where YAML would otherwise take a character for a line break.
     text = yaml.safe_dump(document, sort_keys=False, allow_unicode=True, width=110)
-    return text if yaml.safe_load(text) == document else yaml.safe_dump(document, sort_keys=False)
+    read_back = yaml.load(text, getattr(yaml, "CSafeLoader", yaml.SafeLoader))
+    return text if read_back == document else yaml.safe_dump(document, sort_keys=False)
 
 
 COMMANDS = [seed]
