@@ -148,6 +148,8 @@ def _parse_yaml(text: str) -> Any:
                 stack[-1].add(*anchors[event.anchor], line)
     except yaml.MarkedYAMLError as error:
         mark = error.problem_mark
+        if "nesting depth" in str(error.problem):  # The scanner reads ahead, and has a limit of its own.
+            raise _too_deep(mark.line + 1 if mark else None) from None
         raise Unreadable(f"{error.problem}.", mark.line + 1 if mark else None) from None
     except yaml.YAMLError as error:
         raise Unreadable(f"{str(error).splitlines()[0]}.") from None
