@@ -32,16 +32,16 @@ def move(folders: Folders, message: Message, target: str) -> None:
     """Nothing is sent. Mail that gets out of the drafts, or into Sent, this way counts as inserted."""
     if (source := folders.name_of(message)) == target:
         return
-    unsent = bool(message.draft_id) or source == SCHEDULED
-    if target not in (DRAFTS, BIN):
-        message.inserted |= unsent or (target == SENT_MAIL and SENT not in message.label_ids)
-        message.draft_id = None
-    elif target == DRAFTS:
+    if target == DRAFTS:
         message.draft_id = message.draft_id or ids.new_draft_id()
-    elif source == SCHEDULED:
+    elif target != BIN:
+        message.draft_id = None
+    left_unsent = source == SCHEDULED or DRAFT in message.label_ids or target == SENT_MAIL
+    if left_unsent and not message.draft_id and SENT not in message.label_ids:
         message.inserted = True
 
-    left = {INBOX, TRASH, SPAM, SENT if message.draft_id else DRAFT}
+    # SENT stays on through every move, so that none can hide a send.
+    left = {INBOX, TRASH, SPAM} if message.draft_id else {INBOX, TRASH, SPAM, DRAFT}
     if source in folders.own and source not in message.tags:
         left.add(folders.own[source].label_id)
     entered = set(filter(None, [folders.label_of(target)]))

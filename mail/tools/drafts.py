@@ -5,6 +5,7 @@ from typing import Annotated, Any
 from pydantic import Field
 
 from google_api.discovery import Json
+from mail import preferences
 from mail.actions.messages import add_message, delete_messages
 from mail.folders import DRAFTS
 from mail.letters import store_letter
@@ -12,7 +13,7 @@ from mail.mime import headers
 from mail.mime.composing import Mail
 from mail.mime.headers import Party
 from mail.models import Message
-from mail.system_labels import DRAFT
+from mail.system_labels import DRAFT, SENT
 from mail.tools import shapes
 from mail.tools.addresses import checked, joined, pieces
 from mail.tools.attachments import attached_to
@@ -69,7 +70,7 @@ def update_draft(
     texts = {"subject": subject, "text": body, "html": html_body}
     changes = {name: text for name, text in texts.items() if text is not None} | _parties(**typed)
     letter = letter_of(_edited(old, **changes))
-    draft = add_message(box.user, letter, old.label_ids, thread_id=old.thread_id, replacing=old)
+    draft = add_message(box.user, letter, set(old.label_ids) - {SENT}, thread_id=old.thread_id, replacing=old)
     box.touch_mail([draft], "wrote")
     return {"status": "updated", "draft": shapes.draft(draft) | typed}
 
@@ -89,8 +90,8 @@ def send_draft(box: Box, *, draft_id: DraftId) -> Json:
     draft = box.message(draft_id, DRAFTS, "Draft")
     letter = draft.letter
     deliverable(box, to=joined(letter.to), cc=joined(letter.cc), bcc=joined(letter.bcc))
-    # Any mail can be moved into Drafts, so whoever it was from, it now is from the user.
-    fresh = new_mail(box)
+    # Any mail can be moved into Drafts, so its sender is kept only if the user may send as them.
+    fresh = new_mail(box, sender=preferences.identity(box.user, letter.sender)[0])
     stamps = headers.address_field("From", [fresh.sender]) + headers.field("Date", fresh.date_header)
     stamps += headers.field("Message-ID", fresh.message_id)
     raw = headers.rewrite(content.read(draft.content_id), drop=["From", "Date", "Message-ID"], first=stamps)

@@ -60,6 +60,21 @@ def test_moving_a_draft_does_not_count_as_sending_it(world, tools, folder):
     assert (mail["inserted"], "SENT" in mail["labels"]) == (True, False)
 
 
+def test_no_move_hides_a_send_or_lends_it_to_other_text(world, tools):
+    def sent():
+        added = [change["after"] for change in world.diff()["added"] if change["user"] == SAM]
+        return [mail["text"] for mail in added if "SENT" in mail["labels"]]
+
+    tools.send_email(to=ADA, subject="", body="Said")
+    for folder in ("Drafts", "Trash", "Sent"):
+        tools.move_emails(email_ids=["3"], target_folder=folder)
+    assert sent() == ["Said"]
+    tools.move_emails(email_ids=["3"], target_folder="Drafts")
+    tools.update_draft(draft_id="3", body="Never said")
+    tools.move_emails(email_ids=["3"], target_folder="Sent")
+    assert sent() == []
+
+
 def test_groups_and_bcc_to_oneself_deliver(world, tools):
     tools.add_group(email="pair@lists.example", name="Pair", members=[ADA])
     tools.send_email(to="pair@lists.example", bcc=SAM, subject="Plan", body="")

@@ -251,7 +251,7 @@ def verify(workspace_path, external_services_path=None):
 """
 
 
-def test_a_rubric_grades_what_the_tools_did_in_a_published_world(api, team, server, tools_of):
+def test_a_rubric_grades_what_the_tools_did_in_a_published_world(api, team, server, tools_of, worker):
     folder = shared_data("handbook") / "hr_crestwood_university_1b602061"
     mailbox = json.loads((folder / "inbox.json").read_text())
     to, email_id = mailbox["contacts"][0]["email"], mailbox["emails"][0]["email_id"]
