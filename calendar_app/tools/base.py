@@ -1,6 +1,5 @@
 """What all calendar tools share: the choice of account, and the way they answer."""
 
-import inspect
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
@@ -19,7 +18,7 @@ from worlds.errors import Missing
 from worlds.models import Call
 from worlds.scope import current_world
 from worlds.tokens import Grant
-from worlds.tools import Caller, SoftError, Tool, arguments_of, register_tool
+from worlds.tools import Caller, SoftError, register_in_package
 
 Function = TypeVar("Function", bound=Callable[..., Json])
 PACKAGE, DEFAULT_ACCOUNT, PRIMARY = "google_calendar", "default", "primary"
@@ -77,33 +76,12 @@ def calendar_tool(
             except GoogleError as error:
                 raise refused(error.message, error.status) from None
 
-        register_calendar_tool(function, run, sets, writes=writes, **more, account_id=(AccountId, None))
+        register_in_package(
+            PACKAGE, function, run, sets.split(), writes=writes, **more, account_id=(AccountId, None)
+        )
         return function
 
     return register
-
-
-def register_calendar_tool(
-    function: Callable[..., Json],
-    run: Callable[[Caller, Json], Json],
-    sets: str,
-    *,
-    writes: bool,
-    **more: Any,
-) -> None:
-    names = set(sets.split())
-    broad = set() if "state" in names else {"all", "write" if writes else "read"}
-    tool = Tool(
-        package=PACKAGE,
-        name=function.__name__,
-        description=" ".join((inspect.getdoc(function) or "").split()),
-        arguments=arguments_of(function, **more),
-        run=run,
-        toolsets=frozenset({f"{PACKAGE}_{name}" for name in names | broad} | broad),
-        writes=writes,
-        by_default="state" not in names,
-    )
-    register_tool(tool)
 
 
 def _user(grant: Grant, account_id: str | None) -> str:

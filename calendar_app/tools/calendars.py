@@ -5,18 +5,18 @@ import re
 from calendar_app.actions import calendars
 from calendar_app.models import Calendar
 from calendar_app.tools.base import (
+    PACKAGE,
     PRIMARY,
     Agenda,
     Name,
     accounts,
     calendar_tool,
     refused,
-    register_calendar_tool,
 )
 from calendar_app.tools.shapes import stored_events
 from google_api.discovery import Json
 from worlds.seeding import TimeZone
-from worlds.tools import Caller
+from worlds.tools import Caller, register_in_package
 
 
 def summary_of(calendar: Calendar) -> str:
@@ -57,7 +57,9 @@ def list_accounts(caller: Caller) -> Json:
     return {"status": "success", "accounts": rows, "count": len(rows)}
 
 
-register_calendar_tool(list_accounts, lambda caller, _: list_accounts(caller), "accounts", writes=False)
+register_in_package(
+    PACKAGE, list_accounts, lambda caller, _: list_accounts(caller), ["accounts"], writes=False
+)
 
 
 def _calendar(calendar_id: str, calendar: Calendar) -> Json:

@@ -8,7 +8,7 @@ from calendar_app import bodies
 from calendar_app.actions.verbatim import replace_accounts
 from calendar_app.instances import exceptions_of
 from calendar_app.models import Calendar, Event
-from calendar_app.tools.base import DEFAULT_ACCOUNT, PRIMARY, READ, Agenda, accounts, register_calendar_tool
+from calendar_app.tools.base import DEFAULT_ACCOUNT, PACKAGE, PRIMARY, READ, Agenda, accounts
 from calendar_app.tools.shapes import event_shape, stored_events
 from calendar_app.tools.state_file import AccountState, WrappedState, users_in
 from google_api import discovery
@@ -20,7 +20,7 @@ from worlds.seeding.export import EXPORT_FORMATS
 from worlds.seeding.fields import ADDRESS, faults_in
 from worlds.seeding.files import SEED_FORMATS, SeedFile, SeedFormat
 from worlds.tokens import Grant
-from worlds.tools import Caller
+from worlds.tools import Caller, register_in_package
 
 # Who owns a calendar file that comes with no other file, as in the mail tools when they have no seed.
 NOBODY = {"email": "agent@mail.com", "name": "Agent"}
@@ -107,9 +107,9 @@ def _read_file(file: SeedFile, seed: Json) -> Json:
     return {"users": [user if user["email"].lower() in present else user | hidden for user in users]}
 
 
-register_calendar_tool(export_state, lambda caller, _: export_state(caller), "state", writes=False)
-register_calendar_tool(
-    import_state, lambda caller, given: import_state(caller, **given), "state", writes=True
+register_in_package(PACKAGE, export_state, lambda caller, _: export_state(caller), ["state"], writes=False)
+register_in_package(
+    PACKAGE, import_state, lambda caller, given: import_state(caller, **given), ["state"], writes=True
 )
 SEED_FORMATS.append(SeedFormat(_is_state_file, _read_file, names_users=False))
 EXPORT_FORMATS["calendar"] = calendar_state

@@ -1,6 +1,5 @@
 """What all mail tools share: the choice of mailbox, argument types, and the way they answer."""
 
-import inspect
 import json
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
@@ -20,11 +19,11 @@ from worlds.errors import Missing
 from worlds.models import Account
 from worlds.scope import Access, current_world
 from worlds.tokens import Grant
-from worlds.tools import Answer, Caller, SoftError, Tool, arguments_of, register_tool
+from worlds.tools import Answer, Caller, SoftError, register_in_package
 
 F = TypeVar("F", bound=Callable[..., Json])
 PACKAGE = "google_mail"
-# These hold what the tools' first maker did not have, so `all`, `read` and `write` leave them out.
+# These hold tools that HANDBOOK's server lacks, so `all`, `read` and `write` leave them out.
 EXTRA_SETS = {"headers", "send_draft", "filters", "auto_reply", "templates"}
 
 # A tool needs the scopes of a Google method that does as much.
@@ -119,20 +118,9 @@ def register_mail_tool(
     **more: Any,
 ) -> None:
     names = set(sets.split())
-    broad = set() if names & {*EXTRA_SETS, "state"} else {"all", "write" if writes else "read"}
     names |= {"toolathlon_legacy"} if "core" in names else set()
-    tool = Tool(
-        package=PACKAGE,
-        name=function.__name__,
-        description=" ".join((inspect.getdoc(function) or "").split()),
-        arguments=arguments_of(function, **more),
-        run=run,
-        toolsets=frozenset({f"{PACKAGE}_{name}" for name in names | broad} | broad),
-        writes=writes,
-        by_default="state" not in names,
-        render=render or _as_text,
-    )
-    register_tool(tool)
+    apart, render = bool(names & EXTRA_SETS), render or _as_text
+    register_in_package(PACKAGE, function, run, names, writes=writes, apart=apart, render=render, **more)
 
 
 def _open(caller: Caller, mailbox_id: str) -> Box:

@@ -270,3 +270,8 @@ def test_a_query_at_the_limits_is_answered_and_one_beyond_is_refused(world):
         status, _, message = refusal(gmail.request("messages.list", q=query))
         assert (status, f"WORLDS_MAX_QUERY_{limit}" in message) == (400, True)
     assert refusal(gmail.request("messages.list", q="a\0b"))[0] == 400
+
+
+def test_terms_must_meet_in_one_message_of_a_thread(make_world):
+    gmail = Gmail(make_world(mailbox_of({"body": "fox", "thread": "t"}, {"body": "hen", "thread": "t"})))
+    assert [gmail("threads.list", q=q)["resultSizeEstimate"] for q in ("fox", "hen", "fox hen")] == [1, 1, 0]

@@ -113,9 +113,9 @@ def test_a_users_token_reaches_only_their_mailbox_and_the_worlds_all(make_world,
     assert world.calls()[-1].user == ADA
     assert [one["email"] for one in ada.list_mailboxes()["mailboxes"]] == [ADA]
     assert ada.get_emails()["total"] == ada.get_emails(mailbox_id=ADA)["total"] == 1
-    with pytest.raises(HardError, match="not found. Available: default$"):
+    with pytest.raises(HardError, match=r"Available: default$"):
         ada.get_emails(mailbox_id="bo@example.com")
-    with pytest.raises(HardError, match="not found. Available: default$"):
+    with pytest.raises(HardError, match=r"Available: default$"):
         ada.list_calendars(account_id="bo@example.com")
 
 

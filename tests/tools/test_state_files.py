@@ -144,7 +144,7 @@ spans = st.sampled_from(
     [
         {"start": {"date": "2026-03-02"}, "end": {"date": "2026-03-04"}},
         {"start": {"dateTime": "2026-03-02T09:00:00-07:00"}, "end": {"dateTime": "2026-03-02T17:00:00.5Z"}},
-        dict.fromkeys(["start", "end"], {"dateTime": "2026-03-02T09:00:00", "timeZone": "Asia/Tokyo"}),
+        {side: {"dateTime": "2026-03-02T09:00:00", "timeZone": "Asia/Tokyo"} for side in ("start", "end")},
     ]
 )
 people = st.fixed_dictionaries({"email": addresses}, optional={"displayName": texts, "self": st.booleans()})

@@ -7,6 +7,7 @@ from worlds.tools.registry import (
     Tool,
     arguments_of,
     as_object,
+    register_in_package,
     register_tool,
     require_toolsets,
 )
@@ -18,6 +19,7 @@ __all__ = [
     "Tool",
     "arguments_of",
     "as_object",
+    "register_in_package",
     "register_tool",
     "require_toolsets",
 ]

@@ -72,6 +72,34 @@ def register_tool(tool: Tool) -> None:
     TOOLS[tool.prefixed_name] = tool
 
 
+def register_in_package(
+    package: str,
+    function: Callable[..., Json],
+    run: Callable[[Caller, Json], Json],
+    sets: Iterable[str],
+    *,
+    writes: bool,
+    apart: bool = False,
+    render: Callable[[Json, bool], Answer] = as_object,
+    **more: Any,
+) -> None:
+    """Name and describe a tool after `function`. Unless it stands `apart`, the broad sets hold it too."""
+    own = set(sets)
+    broad = set() if apart or "state" in own else {"all", "write" if writes else "read"}
+    tool = Tool(
+        package=package,
+        name=function.__name__,
+        description=" ".join((inspect.getdoc(function) or "").split()),
+        arguments=arguments_of(function, **more),
+        run=run,
+        toolsets=frozenset({f"{package}_{name}" for name in own | broad} | broad),
+        writes=writes,
+        by_default="state" not in own,
+        render=render,
+    )
+    register_tool(tool)
+
+
 def arguments_of(function: Callable[..., Any], **more: Any) -> type[BaseModel]:
     """A model of the function's keyword-only parameters, and of `more`, each `(type, default)`."""
     fields: Json = {
