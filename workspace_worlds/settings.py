@@ -24,6 +24,9 @@ ALLOWED_HOSTS = _environment.get("WORLDS_ALLOWED_HOSTS", "*").split(",")
 PUBLIC_API_URL = _environment.get("WORLDS_PUBLIC_API_URL", "http://127.0.0.1:8470").rstrip("/")
 PUBLIC_MCP_URL = _environment.get("WORLDS_PUBLIC_MCP_URL", "http://127.0.0.1:8471").rstrip("/")
 PUBLIC_PROXY_URL = _environment.get("WORLDS_PUBLIC_PROXY_URL", "http://127.0.0.1:8472").rstrip("/")
+# Where a worker finds the service when it checks a task.
+INNER_API_URL = _environment.get("WORLDS_INNER_API_URL", PUBLIC_API_URL).rstrip("/")
+INNER_MCP_URL = _environment.get("WORLDS_INNER_MCP_URL", PUBLIC_MCP_URL).rstrip("/")
 
 MIB = 1024 * 1024
 MAX_MAIL_BYTES = _number("MAX_MAIL_BYTES", 35 * MIB)

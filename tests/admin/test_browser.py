@@ -57,7 +57,7 @@ def test_from_an_empty_seed_to_the_evidence_of_a_failed_run(page, team, server):
     press(page, "Sign in", "Seeds", "New seed")
     fill(page, Name="launch", Now="2026-04-07 12:00", **{"First user's address": "sam@example.com"})
     press(page, "Create", "Add mail")
-    html = '<b>Friday</b><img src="http://127.0.0.1:9/pixel"><script>alert(1)</script>'
+    html = f'<a href="{server}/healthz">Friday</a><img src="{server}/healthz"><script>alert(1)</script>'
     fill(page, From="Ada <ada@example.com>", Subject="Launch", Message="Friday", Date="3 hours before now")
     page.get_by_text("Copies and HTML").click()
     fill(page, **{"HTML version": html})
@@ -104,6 +104,8 @@ def test_from_an_empty_seed_to_the_evidence_of_a_failed_run(page, team, server):
     expect(page.locator(".thread .subject")).to_have_text("Launch")
     page.locator(".thread").click()
     expect(page.frame_locator("iframe").locator("body")).to_have_text("Friday")
+    expect(page.frame_locator("iframe").locator("[src], [href], script")).to_have_count(0)
+    expect(page.locator("iframe")).to_have_attribute("sandbox", "")
     assert subject_and_date()[0] == "Launch"
 
     reader = {"type": "user", "role": "reader", "emailAddress": "bob@example.com"}

@@ -43,7 +43,7 @@ def test_a_check_plays_the_solutions_and_leaves_nothing_behind(
     page = task_page.follow("Edit").submit(source=TEMPLATE + IDLE_REFERENCE).submit("Check")
     assert "Playing its solutions" in page.text
 
-    with working(database, broker, tmp_path, WORLDS_PUBLIC_API_URL=server):
+    with working(database, broker, tmp_path, WORLDS_INNER_API_URL=server):
         eventually(lambda: not TaskCheck.objects.get(task__team=team).running)
 
     assert "The reference scores 0. Wrote to Alice" in page.visitor.open(page.url).text

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from pathlib import Path
 
 from celery import shared_task
 from django.conf import settings
@@ -28,6 +29,10 @@ class Rehearsal(Player):
         Grade.objects.filter(pk=episode.grade.get("id", "")).delete()
         return episode
 
+    def _environment(self, scratch: Path, world: dict[str, str]) -> dict[str, str]:
+        inner = {"WORLD_API_URL": settings.INNER_API_URL, "WORLD_MCP_URL": f"{settings.INNER_MCP_URL}/mcp"}
+        return super()._environment(scratch, world | inner)
+
 
 def request_check(task: Task) -> None:
     if not task.team.may_run_code:
@@ -50,7 +55,7 @@ def check_task(task_id: int) -> None:
             return
         with teams.borrowed_key(task.team, f"Checking {task}"[:100]) as key:
             try:
-                player = Rehearsal(Client(settings.PUBLIC_API_URL, key))
+                player = Rehearsal(Client(settings.INNER_API_URL, key))
                 faults = faults_of_tasks(player, [str(task)], parallel=2)[str(task)]
             except ServiceError as error:
                 faults = [str(error)]

@@ -91,13 +91,14 @@ def _label_moves(name: str, before: set[str], after: set[str]) -> Iterator[str]:
     }
     if gained & {"TRASH", "SPAM"}:
         lost.discard("INBOX")
-    for label in sorted(gained | lost):
-        if label in usual:
-            yield usual[label][label in lost].format(name)
-        else:
-            title = label_title(label)
-            yield f"Labelled {name} {title}" if label in gained else f"Took the label {title} from {name}"
+    for label in sorted((gained | lost) & usual.keys()):
+        yield usual[label][label in lost].format(name)
         name = "it"
+    if added := [label_title(label) for label in sorted(gained - usual.keys())]:
+        yield f"Labelled {name} {_listed(added)}"
+        name = "it"
+    if removed := [label_title(label) for label in sorted(lost - usual.keys())]:
+        yield f"Took {_listed(removed)} off {name}"
 
 
 def _draft(old: Shape, new: Shape) -> Iterator[str]:
@@ -187,6 +188,11 @@ def _file(old: Shape, new: Shape) -> Iterator[str]:
         yield from (words for field, words in said.items() if old.get(field) != new.get(field))
 
 
+def _revision(old: Shape, new: Shape) -> Iterator[str]:
+    if not (old and new):
+        yield f"{'Saved' if new else 'Deleted'} a revision of “{(new or old)['fileName']}”"
+
+
 def _comment(old: Shape, new: Shape) -> Iterator[str]:
     if not old:
         yield f"Commented on “{new['fileName']}”: {new.get('content', '')[:200]}"
@@ -209,6 +215,7 @@ TELLERS: dict[str, Callable[[Shape, Shape], Iterator[str]]] = {
     "calendar.acl": _calendar_rule,
     "drive.permission": _permission,
     "drive.file": _file,
+    "drive.revision": _revision,
     "drive.comment": _comment,
     "drive.reply": _comment,
     "tasks.task": _task,

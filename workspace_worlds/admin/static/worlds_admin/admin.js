@@ -48,6 +48,11 @@ document.addEventListener("change", ({ target }) => {
   if (target.matches("[data-live] select")) target.form.submit();
 });
 
+let unsaved = false;
+document.addEventListener("input", ({ target }) => (unsaved ||= Boolean(target.closest("[data-guard]"))));
+document.addEventListener("submit", () => (unsaved = false));
+addEventListener("beforeunload", (event) => unsaved && event.preventDefault());
+
 document.addEventListener("DOMContentLoaded", () => {
   if (document.querySelector("[data-reload]")) setTimeout(() => location.reload(), 2000);
 });
