@@ -92,7 +92,8 @@ def furnish(team, server, mails=0):
 
 def crawl(visitor):
     """One page of each kind, as `(name, section)`: its path, and its answer unless it takes only a POST."""
-    found, pending, visitor.queries = {}, ["/admin/"], {}
+    found, visitor.queries = {}, {}
+    pending = ["/admin/", f"/admin/teams/{visitor.user.memberships.get().team_id}/"]
     for path in pending:
         match = resolve(path, urls)
         if (kind := (match.url_name, match.kwargs.get("section"))) in found:

@@ -1,6 +1,19 @@
-"""How each list of the seed format is edited. `sections` declares them all; the rest is machinery."""
+"""How each list of the seed format is edited. A new list needs only an `Editor`, and its place here."""
 
+from workspace_worlds.admin.editors import calendar, drive, mail, people
 from workspace_worlds.admin.editors.base import Editor
-from workspace_worlds.admin.editors.sections import EDITORS, SETTINGS, USERS
+from workspace_worlds.admin.editors.people import USERS
+from workspace_worlds.admin.editors.world import SETTINGS
 
 __all__ = ["EDITORS", "SETTINGS", "USERS", "Editor"]
+
+# In the order of the menu.
+EDITORS = {
+    editor.key: editor
+    for editor in (
+        *(SETTINGS, USERS, people.GROUPS, people.CONTACTS, people.CONTACT_GROUPS),
+        *(mail.MAIL, mail.LABELS, mail.FILTERS),
+        *(calendar.EVENTS, calendar.CALENDARS, calendar.TASKS, calendar.TASK_LISTS),
+        *(drive.FILES, drive.DRIVES),
+    )
+}

@@ -16,6 +16,8 @@ from workspace_worlds.admin.editors.base import Data, Field, Item, Known, put
 from worlds import times
 
 Text = Field
+PEOPLE = [("users", "email"), ("groups", "email"), ("contacts", "email")]
+REF = Text("ref", "Name for checks", "A task's checks can use it. No agent sees it.", width=3)
 TRUE = {"true", "yes", "on", "y", "t", "1"}  # A seed's YAML keeps every plain value as text.
 
 

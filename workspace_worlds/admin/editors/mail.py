@@ -1,4 +1,4 @@
-"""The fields that only mail has."""
+"""The editors of mail, labels and filters, and the fields that only they have."""
 
 import base64
 from collections.abc import Sequence
@@ -13,7 +13,18 @@ from mail.mime import parsing
 from mail.mime.headers import Party
 from mail.seeding.export import plain_keys
 from mail.seeding.format import SeedMail
-from workspace_worlds.admin.editors.base import Data, Field, Item, Known, put
+from workspace_worlds.admin.editors.base import Column, Data, Editor, Field, Group, Item, Known, put
+from workspace_worlds.admin.editors.fields import (
+    PEOPLE,
+    REF,
+    LongText,
+    Recipients,
+    Rows,
+    Switch,
+    Text,
+    Upload,
+    When,
+)
 
 USUAL_LABELS = ["INBOX", "UNREAD", "STARRED", "IMPORTANT", "SENT", "DRAFT", "SPAM", "TRASH"]
 CONTENT_KEYS = {field.alias or name for name, field in SeedMail.model_fields.items()}
@@ -97,3 +108,125 @@ def unpack_label(data: Any) -> Data:
 
 def repack_filter(written: Any, edited: Data) -> Data:
     return {"criteria": {}, "action": {}} | edited
+
+
+TIMES = "Such as 3 hours before now, tomorrow 09:00 or 2026-04-07 14:00."
+MAIL_LABELS = MailLabels("labels", "Labels", "With none, the mail is archived.")
+ATTACHMENTS = Rows(
+    "attachments",
+    "Attachments",
+    noun="attachment",
+    fields=[
+        Text("name", "Name", width=3),
+        Upload("base64", "File", replaces=["text"], width=3),
+        LongText("text", "Or its text", rows=2),
+    ],
+)
+MAIL = Editor(
+    path="mail",
+    per_user=True,
+    title="Mail",
+    noun="mail",
+    icon="mail",
+    about="What each mailbox holds: received, sent, drafted and scheduled.",
+    groups=[
+        Group(
+            "",
+            [
+                Text("from", "From", width=3, placeholder="The user", suggest=PEOPLE),
+                Recipients("to", "To", width=3, placeholder="The user", suggest=PEOPLE),
+                Text("subject", "Subject"),
+                LongText("body", "Message", rows=9),
+                When("date", "Date", TIMES, width=3, placeholder="now"),
+                REF,
+                MAIL_LABELS,
+            ],
+        ),
+        Group("Attachments", [ATTACHMENTS]),
+        Group(
+            "Thread and schedule",
+            [
+                Text(
+                    "in_reply_to",
+                    "In reply to",
+                    "Another mail's name for checks.",
+                    width=2,
+                    suggest=[("mail", "ref")],
+                ),
+                Text(
+                    "thread",
+                    "Thread",
+                    "Mails with the same one are a thread.",
+                    width=2,
+                    suggest=[("mail", "thread")],
+                ),
+                When(
+                    "send_at", "Send later, at", "Untick its labels too.", width=2, placeholder="in 2 hours"
+                ),
+            ],
+        ),
+        Group(
+            "Copies and HTML",
+            [
+                Recipients("cc", "Cc", width=2, suggest=PEOPLE),
+                Recipients("bcc", "Bcc", width=2, suggest=PEOPLE),
+                Recipients("reply_to", "Reply to", width=2, suggest=PEOPLE),
+                LongText("html", "HTML version"),
+            ],
+            folded=True,
+        ),
+    ],
+    columns=["subject", Column("From", sender_name), "date", Column("Labels", MAIL_LABELS.titles)],
+    tag_title="Label",
+    tags=MAIL_LABELS.titles,
+    unpack=unpack_mail,
+    repack=repack_mail,
+)
+
+LABELS = Editor(
+    path="labels",
+    per_user=True,
+    title="Labels",
+    noun="label",
+    icon="label",
+    about="A user's own Gmail labels.",
+    groups=[
+        Group("", [Text("name", "Name", "A slash nests it: Clients/Acme.", required=True, width=3), REF])
+    ],
+    columns=["name", "ref"],
+    unpack=unpack_label,
+)
+
+CRITERIA = [
+    Text("criteria.from", "From", width=3, suggest=PEOPLE),
+    Text("criteria.to", "To", width=3, suggest=PEOPLE),
+    Text("criteria.subject", "Subject"),
+    Text("criteria.query", "Has the words", width=3),
+    Text("criteria.negatedQuery", "Does not have", width=3),
+    Switch("criteria.hasAttachment", "Has an attachment"),
+]
+FILTER_ACTIONS = [
+    Labels("action.addLabelIds", "Add"),
+    Labels("action.removeLabelIds", "Remove"),
+    Text("action.forward", "Forward to", "One of the user's forwarding addresses.", width=3),
+]
+
+
+def _said(fields: list[Text], item: Item) -> str:
+    return "; ".join(f"{field.label}: {text}" for field in fields if (text := field.show(item)))
+
+
+FILTERS = Editor(
+    path="mail_settings.filters",
+    per_user=True,
+    title="Filters",
+    noun="filter",
+    icon="filter_alt",
+    about="They act on mail that arrives in a running world, and not on the seed's own.",
+    groups=[Group("When a mail matches", CRITERIA), Group("Do this", [*FILTER_ACTIONS, REF])],
+    columns=[
+        Column("Matches", lambda item: _said(CRITERIA, item)),
+        Column("Does", lambda item: _said(FILTER_ACTIONS, item)),
+    ],
+    repack=repack_filter,
+)
