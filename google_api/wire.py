@@ -90,6 +90,8 @@ def error_response(error: GoogleError, api: str | None) -> HttpResponse:
     response = json_response(error.body(api), error.status)
     for name, value in error.headers.items():
         response[name] = value
+    # Django would log every 5xx. A real failure has been logged with its cause, and the rest are no failures.
+    response._has_been_logged = True  # type: ignore[attr-defined]
     return response
 
 

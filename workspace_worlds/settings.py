@@ -67,6 +67,7 @@ INSTALLED_APPS = [
     "calendar_app",
     "drive",
     "graders",
+    "living",
     "workspace_worlds",
 ]
 # These run for the admin alone: see `workspace_worlds.wsgi`.

@@ -2,6 +2,7 @@ from django.urls import include, path, re_path
 from drf_spectacular.renderers import OpenApiJsonRenderer2
 from drf_spectacular.views import SpectacularAPIView
 
+from living import waiting
 from workspace_worlds import views
 
 urlpatterns = [
@@ -14,5 +15,6 @@ urlpatterns = [
     path("metrics", views.Metrics.as_view()),
     path("ca.pem", views.certificate_authority),
     path("bootstrap.sh", views.bootstrap),
+    path("wait", waiting.view),
     path("", include("google_api.urls")),
 ]

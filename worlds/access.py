@@ -57,6 +57,7 @@ def writing(world_id: str, *, step: bool = True) -> Iterator[World]:
 def changing(world: World, now: datetime) -> Iterator[ActiveWorld]:
     """The inside of a write at time `now`, for a caller that holds the lock."""
     with activate(_scope(world, world.now, writable=True)) as active:
+        active.locked = world
         timers.move_clock(now)
         world.now = now
         yield active

@@ -2,12 +2,12 @@
 
 import json
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager, nullcontext
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
-from typing import Any
+from typing import Any, Literal, Protocol
 
-from django.db import OperationalError
+from django.db import OperationalError, transaction
 from django.db.models import QuerySet
 
 from worlds import access, clock, statements, tokens
@@ -24,9 +24,11 @@ METHOD_NAMES: list[Callable[[], Iterable[str]]] = []
 # The key-share lock does not wait for writes, only for a fork or a reset: the entry then lands in the
 # new top layer, never in a frozen one. An entry from before a reset is dropped with its episode.
 _INSERT = """
-    INSERT INTO worlds_call (layer_id, method, params, body, status, "user", at, touched)
-    SELECT top_id, %s, %s, %s, %s, %s, %s, %s FROM worlds_world WHERE id = %s AND episode = %s FOR KEY SHARE
+    INSERT INTO worlds_call (layer_id, method, params, body, status, "user", at, touched, fault)
+    SELECT top_id, %s, %s, %s, %s, %s, %s, %s, %s
+    FROM worlds_world WHERE id = %s AND episode = %s FOR KEY SHARE
 """
+_GONE = "This token's world no longer exists."
 
 
 @dataclass
@@ -38,15 +40,46 @@ class Entry:
     body: Any = None
     status: int = 200
     user: str | None = None  # Whom the call acted as, if not the token's user.
+    fault: Literal["", "refused", "applied"] = ""
+
+
+class Watcher(Protocol):
+    """Follows the calls of a world that has faults or conditions. It has the world's lock throughout."""
+
+    def fault(self, entry: Entry, *, writes: bool) -> Refusal | None:
+        """The error for a call that would succeed. If it gives one, it sets the entry's `fault`."""
+
+    def after(self) -> None:
+        """Once the call is logged, whatever came of it. It may write."""
+
+
+WATCHERS: list[Callable[[], Watcher]] = []
+
+
+class _Watched(Exception):
+    """Only its row says that a world is watched, so the call begins again."""
 
 
 @contextmanager
-def agent_call(grant: Grant, entry: Entry, *, writes: bool) -> Iterator[None]:
+def agent_call(grant: Grant, entry: Entry, *, writes: bool, steps: bool = True) -> Iterator[None]:
     """A write commits together with its entry. A refused call is rolled back, then logged."""
+    with ExitStack() as stack:
+        try:
+            stack.enter_context(_logged(grant, entry, writes=writes, steps=steps, watched=False))
+        except _Watched:
+            stack.enter_context(_watched(grant, entry, writes=writes, steps=steps))
+        yield
+
+
+@contextmanager
+def _logged(grant: Grant, entry: Entry, *, writes: bool, steps: bool, watched: bool) -> Iterator[None]:
     world: World | None = None
+    opening = access.writing(grant.world_id, step=steps) if writes else access.reading(grant.world_id)
     try:
-        with (access.writing if writes else access.reading)(grant.world_id) as opened:
+        with transaction.atomic() if watched else nullcontext(), opening as opened:
             tokens.require_current(grant, opened)
+            if not watched and (opened.settings.get("faults") or opened.settings.get("has_conditions")):
+                raise _Watched
             world, active = opened, current_world()
             yield
             if writes:
@@ -56,14 +89,51 @@ def agent_call(grant: Grant, entry: Entry, *, writes: bool) -> Iterator[None]:
     except Exception as error:
         if world is None:
             if isinstance(error, Missing):
-                raise BadToken("This token's world no longer exists.") from None
+                raise BadToken(_GONE) from None
             raise
         entry.status = error.status if isinstance(error, Refusal) else 500
-        undone_step = clock.STEP if writes and world.clock == ClockMode.STEPPED else timedelta()
-        _log(world, grant, entry, active.time - undone_step, [])
+        undone_step = clock.STEP if writes and steps and world.clock == ClockMode.STEPPED else timedelta()
+        _log(world, grant, entry, world.now - undone_step if writes else active.time, [])
         raise
     if not writes:
         _log(world, grant, entry, active.time, active.touched)
+
+
+@contextmanager
+def _watched(grant: Grant, entry: Entry, *, writes: bool, steps: bool) -> Iterator[None]:
+    """One transaction, even for a read, in which what the watchers note outlives a refused call."""
+    watchers = [make() for make in WATCHERS]
+    failure: Exception | None = None
+    with transaction.atomic():
+        try:
+            access.load_world(grant.world_id, "FOR NO KEY UPDATE")
+        except Missing:
+            raise BadToken(_GONE) from None
+        try:
+            with _logged(grant, entry, writes=writes, steps=steps, watched=True):
+                yield
+                if fault := next(filter(None, (w.fault(entry, writes=writes) for w in watchers)), None):
+                    if entry.fault != "applied":
+                        raise fault
+                    failure, entry.status, active = fault, fault.status, current_world()
+                    active.touched = [touch for touch in active.touched if touch["access"] == "wrote"]
+        except OperationalError:
+            raise
+        except Exception as error:
+            failure = error
+        with access.writing(grant.world_id, step=False):
+            for watcher in watchers:
+                watcher.after()
+    if failure:
+        raise failure
+
+
+def log_own_doing(entry: Entry) -> None:
+    """Add what the active world has just done by itself to its log."""
+    world = current_world()
+    said = {"params": storable(entry.params), "body": storable(entry.body), "user": entry.user or ""}
+    facts = {"status": entry.status, "at": world.now, "touched": world.touched, "by": "world", "fault": ""}
+    statements.insert([Call(layer_id=world.top, method=entry.method, **said, **facts)])
 
 
 def calls_since(baseline: Snapshot, state: State) -> QuerySet[Call]:
@@ -72,7 +142,9 @@ def calls_since(baseline: Snapshot, state: State) -> QuerySet[Call]:
 
 def call_shape(call: Call) -> dict[str, Any]:
     """An entry as the control API and checks see it."""
-    plain = {name: getattr(call, name) for name in ("method", "params", "body", "status", "user", "by")}
+    plain = {
+        name: getattr(call, name) for name in ("method", "params", "body", "status", "user", "by", "fault")
+    }
     return plain | {"at": rfc3339(call.at), "objects": call.touched}
 
 
@@ -84,4 +156,4 @@ def _log(world: World, grant: Grant, entry: Entry, at: datetime, touched: list[T
     params, objects = json.dumps(storable(entry.params)), json.dumps(touched)
     body = None if entry.body is None else json.dumps(storable(entry.body))
     row = [storable(entry.method), params, body, entry.status, entry.user or grant.user, at, objects]
-    statements.run(_INSERT, *row, world.id, world.episode)
+    statements.run(_INSERT, *row, entry.fault, world.id, world.episode)

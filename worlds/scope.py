@@ -5,10 +5,13 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass, field
 from datetime import datetime
-from typing import Literal, NotRequired
+from typing import TYPE_CHECKING, Any, Literal, NotRequired
 from zoneinfo import ZoneInfo
 
 from typing_extensions import TypedDict
+
+if TYPE_CHECKING:
+    from worlds.models import World
 
 # `read`: the agent was shown the object's content. `glanced`: only facts about it, such as headers.
 Access = Literal["read", "glanced", "wrote"]
@@ -26,6 +29,10 @@ class WorldSettings(TypedDict):
     rules: Rules
     salt: str  # Differs between seeds, so that new ids never meet those that an export carried over.
     toolsets: NotRequired[list[str]]
+    # These let a world that has none of them skip every query for them.
+    faults: NotRequired[list[dict[str, Any]]]
+    has_conditions: NotRequired[bool]
+    has_reactions: NotRequired[bool]
 
 
 class Touch(TypedDict):
@@ -58,6 +65,7 @@ class ActiveWorld:
     touched: list[Touch] = field(default_factory=list)
     actor: Actor = "agent"
     written: dict[str, set[str]] = field(default_factory=dict)  # Keys by model, until the journal takes them.
+    locked: "World | None" = None  # The world's own row, during a write.
 
     @property
     def now(self) -> datetime:

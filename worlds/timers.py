@@ -6,16 +6,20 @@ from datetime import datetime
 from typing import Any
 
 from django.db import OperationalError, transaction
+from django.dispatch import Signal
 
 from worlds import ids, journal
 from worlds.errors import Refusal
 from worlds.models import Timer
-from worlds.scope import current_world
+from worlds.scope import Actor, current_world
 
 logger = logging.getLogger(__name__)
 
 Handler = Callable[[dict[str, Any]], None]
 MAX_FIRED_AT_ONCE = 10_000
+
+# Sent after each timer, while the clock still shows its time.
+fired_one = Signal()
 
 _handlers: dict[str, Handler] = {}
 
@@ -30,13 +34,20 @@ def timer_handler(name: str) -> Callable[[Handler], Handler]:
     return register
 
 
-def schedule(handler: str, due_at: datetime, payload: dict[str, Any], *, key: str | None = None) -> Timer:
+def schedule(
+    handler: str,
+    due_at: datetime,
+    payload: dict[str, Any],
+    *,
+    key: str | None = None,
+    by: Actor | None = None,
+) -> Timer:
     if handler not in _handlers:
         raise LookupError(f"No timer handler is registered as {handler!r}.")
     world = current_world()
     due_at = max(due_at, world.now)
     world.next_timer_at = min(due_at, world.next_timer_at or due_at)
-    key, by = key or ids.new_id(16, ids.HEX), "world" if world.seeding else world.actor
+    key, by = key or ids.new_id(16, ids.HEX), by or ("world" if world.seeding else world.actor)
     return Timer.objects.create(key=key, due_at=due_at, handler=handler, payload=payload, by=by)
 
 
@@ -56,6 +67,7 @@ def move_clock(to: datetime) -> int:
         world.time = timer.due_at
         timer.delete()
         _fire(timer)
+        fired_one.send(None)
         fired += 1
         timer = _look_ahead()
     world.time = to

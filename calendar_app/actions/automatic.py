@@ -1,5 +1,6 @@
 """Answers that Calendar gives by itself: for rooms, and for people who are away or need to focus."""
 
+from collections.abc import Iterator
 from datetime import timedelta
 from typing import Any
 
@@ -22,10 +23,8 @@ def answer_invitation(calendar: Calendar, event: Event, **_: Any) -> None:
     access = owner_access(calendar)
     if calendar.body.get("autoAcceptInvitations"):
         _answer(access, event, "accepted")
-        for instance in _instances(access, event, ical_uid=event.ical_uid):
-            others = busy_events(access, instance.starts_at, instance.ends_at)
-            if any(other.ical_uid != event.ical_uid for other in others):
-                _answer(access, instance, "declined")
+        for instance in clashes(access, event):
+            _answer(access, instance, "declined")
         return
     for block in _instances(access, event, event_types=("outOfOffice", "focusTime")):
         if _declining(block).get("autoDeclineMode", "declineNone") != "declineNone":
@@ -44,6 +43,14 @@ def clear_the_time(calendar: Calendar, before: Event | None, event: Event, **_: 
         access = owner_access(calendar)
         for block in _instances(access, event, ical_uid=event.ical_uid):
             _decline_during(access, block, None)
+
+
+def clashes(access: Access, event: Event) -> Iterator[Event]:
+    """The event, or those of its instances, during which the calendar is busy with something else."""
+    for instance in _instances(access, event, ical_uid=event.ical_uid):
+        others = busy_events(access, instance.starts_at, instance.ends_at)
+        if any(other.ical_uid != event.ical_uid for other in others):
+            yield instance
 
 
 def _declining(event: Event) -> Json:

@@ -88,7 +88,7 @@ def _user(grant: Grant, account_id: str | None) -> str:
     users = accounts(grant)
     if account_id is None:
         # The log knows which was named last, so a read need write nothing, and a reset forgets it.
-        naming = Call.objects.filter(layer_id__in=current_world().chain, user__in=users.values())
+        naming = Call.objects.filter(layer_id__in=current_world().chain, by="agent", user__in=users.values())
         naming = naming.filter(params__account_id__in=list(users))
         if len(users) > 1 and (last := naming.last()):
             return users[last.params["account_id"]]

@@ -16,7 +16,7 @@ from worlds.kinds import KINDS, Fields
 
 OPTIONS = {"called": ("ref", "id", "user", "where", "count"), "read": ("ref", "id", "user", "count")}
 CALL_FIELDS: Fields = {
-    **{name: {} for name in ("method", "status", "user", "at")},
+    **{name: {} for name in ("method", "status", "user", "at", "fault")},
     "params": None,
     "body": None,
     "objects": {name: {} for name in ("kind", "id", "user", "access")},
@@ -48,11 +48,15 @@ def parse_called(source: dict[str, Any], spot: Spot) -> Calls:
     selector = Selector.parse({k: v for k, v in source.items() if k != "user"}, spot, None)
     user = Selector.parse({k: v for k, v in source.items() if k == "user"}, spot, None).user
     where = parse_where(source["where"], spot["where"], CALL_FIELDS) if "where" in source else None
-    any_status = "status" in fields_named(source.get("where"))
+    any_status = bool({"status", "fault"} & fields_named(source.get("where")))
+    count = Count.parse(source.get("count"), spot["count"])
+    # Where some calls are allowed, the one that the world made fail must not use up the allowance.
+    allows_some = bool(count.most) or count.least > 1
 
     def misses(run: Run, call: dict[str, Any], attempts: bool) -> list[str]:
         found = where(call, run) if where else []
-        if call["status"] >= 400 and not (attempts or any_status):
+        counts_anyway = any_status or (attempts and not (call["fault"] and allows_some))
+        if call["status"] >= 400 and call["fault"] != "applied" and not counts_anyway:
             found.append(f"it was refused with {call['status']}")
         if (target := run.ref(selector.ref).object_id if selector.ref else selector.id) and not (
             # A refused call touched nothing, but it still says what it was after.
@@ -69,7 +73,7 @@ def parse_called(source: dict[str, Any], spot: Spot) -> Calls:
             if call["method"] in methods and user in (None, call["user"])
         ]
 
-    return Calls(f"call of {' or '.join(patterns)}", Count.parse(source.get("count"), spot["count"]), find)
+    return Calls(f"call of {' or '.join(patterns)}", count, find)
 
 
 def parse_read(source: dict[str, Any], spot: Spot) -> Calls:

@@ -1,6 +1,6 @@
 """Checks: clauses with a name and a worth. Goals earn, and guards only subtract."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, Literal
 
 from graders.language.clauses import parse_clause
@@ -8,6 +8,7 @@ from graders.language.run import Run
 from graders.language.spot import Spot
 from graders.language.values import as_number
 from graders.language.verdicts import Accounted, Clause, Verdict, label_of, listed
+from worlds.actions.lifecycle import left_alone
 from worlds.diff import How, changed_fields
 from worlds.kinds import KINDS
 
@@ -65,7 +66,29 @@ def apply_checks(checks: list[Check], run: Run, idle: Run) -> list[Outcome]:
         else:
             verdict = verdicts[check.name]
             outcomes.append(Outcome(check.name, verdict.score, verdict.evidence, weight=check.weight))
-    return outcomes
+    return _without_the_worlds_doing(checks, outcomes, run, idle) if run.had_timers else outcomes
+
+
+def _without_the_worlds_doing(
+    checks: list[Check], outcomes: list[Outcome], run: Run, idle: Run
+) -> list[Outcome]:
+    """A check that time alone would have turned earns nothing and costs nothing."""
+    with left_alone(run.baseline, run.state) as world:
+        alone = Run(run.baseline, world, idle.files)
+        turned = {
+            check.name
+            for check in checks
+            if check.clause
+            and check.clause(alone, check.forbids).holds != check.clause(idle, check.forbids).holds
+        }
+    # With no other goal to take over its weight, a goal stays one and is not met.
+    others = any(outcome.role == "goal" and outcome.name not in turned for outcome in outcomes)
+
+    def set_aside(outcome: Outcome) -> Outcome:
+        outcome = replace(outcome, score=0, evidence=f"{outcome.evidence} The world decides this by itself.")
+        return replace(outcome, role="guard", weight=0) if outcome.role == "goal" and others else outcome
+
+    return [set_aside(outcome) if outcome.name in turned else outcome for outcome in outcomes]
 
 
 def _check(source: dict[str, Any], spot: Spot) -> Check:

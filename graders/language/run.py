@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from datetime import datetime
 from functools import cached_property
-from typing import Any
+from typing import Any, get_args
 from zoneinfo import ZoneInfo
 
 from worlds.access import viewing
@@ -43,6 +43,13 @@ class Run:
         """The agent's."""
         return [call_shape(call) for call in calls_since(self.baseline, self.state).filter(by="agent")]
 
+    @property
+    def had_timers(self) -> bool:
+        """Whether the baseline's own timers have changed anything."""
+        due = self.baseline.next_timer_at
+        changes = (change for how in get_args(How) for change in self.changes(how, by="world"))
+        return due is not None and due <= self.state.now and any(changes)
+
     def changes(self, how: How, kind: str | None = None, by: str = "agent") -> list[Change]:
         return [c for c in self.diff[how] if c["by"] == by and kind in (None, c["kind"])]
 
@@ -73,6 +80,9 @@ class Run:
         if name not in self._refs:
             with viewing(self.baseline):
                 self._refs[name] = Ref.objects.find(name)
+        if (named := self._refs[name]) and named.object_id == Ref.PENDING:
+            with viewing(self.state):
+                return Ref.objects.find(name) or named
         if (found := self._refs[name]) is None:
             raise CannotGrade(f"The task names the ref {name!r}, which {self.baseline.seed} does not have.")
         return found

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from datetime import datetime, timedelta
 
 from django.db.models import BooleanField, ExpressionWrapper
+from django.dispatch import Signal
 
 from google_api.discovery import Json
 from mail import ids, preferences
@@ -24,6 +25,9 @@ VACATION_PAUSE = timedelta(days=4)
 MAX_FORWARDS = 25
 # What auto-forwarding does to the user's own copy: the labels to add, and those to remove.
 DISPOSITIONS = {"archive": ([], [INBOX]), "trash": ([TRASH], []), "markRead": ([], [UNREAD])}
+
+# Sent with `message` when someone else's mail has landed in a mailbox, and its filters have run.
+arrived = Signal()
 
 
 def users_among(addresses: Iterable[str]) -> list[str]:
@@ -53,6 +57,7 @@ def deliver(
             )
             message, forwards = receive(user, store_letter(delivered), [UNREAD, category, INBOX])
             copies.append(message)
+            arrived.send(None, message=message)
             if forwards and current_world().rules["local_delivery"]:
                 pending += [(target, hops + 1) for target in users_among(forwards)]
     return copies
@@ -104,6 +109,15 @@ def reply_headers(letter: Letter) -> dict[str, str]:
     return {"In-Reply-To": message_id, "References": f"{letter.header('References')} {message_id}".strip()}
 
 
+def is_automatic(letter: Letter) -> bool:
+    """Whether it is a notice, an automatic reply or bulk mail, which nobody should answer."""
+    return bool(
+        letter.header("Auto-Submitted").lower() not in ("", "no")
+        or letter.header("Precedence").lower() in ("bulk", "list", "junk")
+        or letter.header("List-Id")
+    )
+
+
 def _filter_actions(message: Message) -> list[Json]:
     if not (filters := list(Filter.objects.filter(user=message.user))):
         return []
@@ -124,14 +138,9 @@ def _deserves_vacation_reply(message: Message, vacation: Json) -> bool:
     user, letter, now = message.user, message.letter, current_world().now
     sender, moment = letter.sender.lower(), ids.milliseconds(now)
     in_season = int(vacation.get("startTime", moment)) <= moment < int(vacation.get("endTime", moment + 1))
-    automatic = (
-        letter.header("Auto-Submitted").lower() not in ("", "no")
-        or letter.header("Precedence").lower() in ("bulk", "list", "junk")
-        or letter.header("List-Id")
-    )
     if (
         not in_season
-        or automatic
+        or is_automatic(letter)
         or sender == user
         or not Party("", sender).is_valid
         or SPAM in message.label_ids

@@ -74,7 +74,7 @@ def diff(world: World, as_json: bool) -> None:
 def calls(world: World, as_json: bool) -> None:
     """List the calls since the baseline."""
     rows = [call if as_json else call | {"params": json.dumps(call["params"])} for call in world.calls()]
-    print_rows(rows, ["at", "status", "user", "method", "params"], as_json)
+    print_rows(rows, ["at", "by", "status", "fault", "user", "method", "params"], as_json)
 
 
 @click.command()

@@ -1,5 +1,7 @@
 """A world's life: provision, fork, snapshot, reset, advance, delete. None of these copies a record."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 from functools import cache
@@ -12,8 +14,9 @@ from django.db.models import Q, QuerySet
 from worlds import access, clock, statements, timers
 from worlds.actions.seeds import snapshot_named
 from worlds.errors import Conflict, Missing, Refusal
-from worlds.models import ClockMode, Layer, Snapshot, Team, World, layered_models
+from worlds.models import ClockMode, Layer, Snapshot, State, Team, World, layered_models
 from worlds.names import NAME
+from worlds.scope import current_world
 from worlds.times import YEARS, rfc3339
 
 DEFAULT_TTL = timedelta(days=1)
@@ -42,6 +45,7 @@ class Options:
     clock: str | None = None
     rules: dict[str, bool] = field(default_factory=dict)
     toolsets: list[str] | None = None
+    faults: list[dict[str, Any]] | None = None
     ttl: timedelta = DEFAULT_TTL
     idempotency_key: str | None = None
     request_digest: str = ""
@@ -137,18 +141,36 @@ def reset(world_id: str, *, rotate: bool = False) -> World:
 
 def advance(world_id: str, target: timedelta | datetime) -> tuple[datetime, int]:
     """Move the clock by a span or to a time. Returns the new time and how many timers fired."""
-    with access.writing(world_id, step=False) as world:
-        try:
-            to = clock.to_milliseconds(world.now + target if isinstance(target, timedelta) else target)
-        except OverflowError:
-            to = None
-        if to is None or to.year not in YEARS:
-            raise Refusal(f"The clock stops at the year {YEARS.stop}.")
-        if to < world.now:
-            raise Refusal(f"The clock cannot go back. It is {rfc3339(world.now)} in this world.")
-        if world.offset is not None:
-            world.offset += to - world.now
-        return to, timers.move_clock(to)
+    with access.writing(world_id, step=False):
+        return pass_time(target)
+
+
+def pass_time(target: timedelta | datetime) -> tuple[datetime, int]:
+    """`advance`, for a caller that is writing the world."""
+    world = current_world().locked
+    assert world is not None
+    try:
+        to = clock.to_milliseconds(world.now + target if isinstance(target, timedelta) else target)
+    except OverflowError:
+        to = None
+    if to is None or to.year not in YEARS:
+        raise Refusal(f"The clock stops at the year {YEARS.stop}.")
+    if to < world.now:
+        raise Refusal(f"The clock cannot go back. It is {rfc3339(world.now)} in this world.")
+    if world.offset is not None:
+        world.offset += to - world.now
+    return to, timers.move_clock(to)
+
+
+@contextmanager
+def left_alone(baseline: Snapshot, until: State) -> Iterator[World]:
+    """What the baseline would have come to by that state's time, with no agent. Nothing of it is kept."""
+    with transaction.atomic():
+        options = Options(now=baseline.now, clock=ClockMode.FROZEN, rules=until.settings["rules"])
+        world = provision_from(baseline, options)
+        advance(world.id, until.now)
+        yield access.load_world(world.id)
+        transaction.set_rollback(True)
 
 
 def delete_world(world_id: str) -> None:
@@ -169,6 +191,8 @@ def _start(snapshot: Snapshot, baseline_id: str, options: Options) -> World:
     overrides: dict[str, Any] = {"rules": snapshot.settings["rules"] | options.rules}
     if options.toolsets is not None:
         overrides["toolsets"] = options.toolsets
+    if options.faults is not None:
+        overrides["faults"] = options.faults
     world.settings = snapshot.settings | overrides
     _set_clock(world, snapshot, options)
     _add_top(world, snapshot.chain)

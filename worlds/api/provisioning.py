@@ -51,11 +51,13 @@ def provision(team: Team, wanted: NewWorld, idempotency_key: str | None) -> dict
 def options_for(wanted: WorldOptions, defaults: WorldOptions | None = None) -> lifecycle.Options:
     base = defaults or wanted
     now = wanted.now or base.now
+    faults = base.faults if wanted.faults is None else wanted.faults
     return lifecycle.Options(
         now=clock.to_milliseconds(parse_instant(now)) if now else None,
         clock=wanted.clock or base.clock,
         rules=base.rules.model_dump(exclude_none=True) | wanted.rules.model_dump(exclude_none=True),
         toolsets=base.toolsets if wanted.toolsets is None else wanted.toolsets,
+        faults=None if faults is None else [rule.stored() for rule in faults],
     )
 
 

@@ -8,6 +8,7 @@ from pydantic import AfterValidator, BaseModel, ConfigDict, Field, model_validat
 from worlds import times
 from worlds.diff import Change
 from worlds.errors import Fault, Refusal
+from worlds.fault_rules import FaultRule
 from worlds.models import Snapshot
 from worlds.scope import Actor, Rules, Touch
 from worlds.seeding import Duration
@@ -43,7 +44,9 @@ class WorldOptions(Input):
     clock: Literal["stepped", "frozen", "live"] | None = None
     rules: RuleOverrides = RuleOverrides()
     toolsets: Annotated[list[str], AfterValidator(_known_toolsets)] | None = None
-    """Which MCP tools it offers. Left out, all but those for its whole state."""
+    """Which MCP tools it offers. Left out, `default`: all but `wait` and those for its whole state."""
+    faults: list[FaultRule] | None = None
+    """Calls that fail, in place of the seed's."""
 
 
 class NewWorld(WorldOptions):
@@ -130,6 +133,7 @@ class LoggedCall(BaseModel):
     at: str
     objects: list[Touch]
     by: Actor
+    fault: Literal["", "refused", "applied"] = Field(description="Whether the world failed it on purpose.")
 
 
 class SnapshotSummary(BaseModel):

@@ -538,6 +538,7 @@ class Migration(migrations.Migration):
                 ("at", models.DateTimeField()),
                 ("touched", models.JSONField()),
                 ("by", models.TextField(db_default="agent")),
+                ("fault", models.TextField(db_default="")),
                 (
                     "layer",
                     models.ForeignKey(

@@ -38,6 +38,8 @@ class Call(models.Model):
     at = models.DateTimeField()
     touched = models.JSONField()
     by = models.TextField(db_default="agent")
+    # Of a call that the world failed on purpose: `refused`, or `applied` if it took effect all the same.
+    fault = models.TextField(db_default="")
 
     class Meta:
         ordering = ["layer_id", "id"]

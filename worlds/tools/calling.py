@@ -46,9 +46,9 @@ def menu_for(token: str, *, prefixed: bool = False, toolsets: list[str] | None =
     if toolsets is not None:
         require_toolsets(toolsets)
         for name in toolsets:
-            if not any(name in tool.toolsets for tool in tools):
+            if not any(tool.is_in([name]) for tool in tools):
                 raise Refusal(f"This world does not offer {name!r}. Name it in the world's `toolsets`.")
-        tools = [tool for tool in tools if not tool.toolsets.isdisjoint(toolsets)]
+        tools = [tool for tool in tools if tool.is_in(toolsets)]
     joint = across_packages(tools)
     if prefixed:
         return Menu(grant, {tool.prefixed_name: tool for tool in tools}, joint)
@@ -60,7 +60,9 @@ def call_tool(menu: Menu, name: str, arguments: Json) -> Answer:
     tool = menu.listed.get(name) or menu.unlisted.get(name)
     caller = Caller(menu.grant, Entry(tool.name if tool else name))
     try:
-        with agent_call(menu.grant, caller.entry, writes=bool(tool and tool.writes)):
+        with agent_call(
+            menu.grant, caller.entry, writes=bool(tool and tool.writes), steps=bool(tool and tool.steps)
+        ):
             caller.entry.params = _storable(arguments)
             if tool is None:
                 raise BadCall(f"Unknown tool: {name!r}", 404)

@@ -16,6 +16,7 @@ from worlds.seeding.fields import suggestion
 from worlds.tokens import Grant
 
 Json = dict[str, Any]
+DEFAULT = "default"  # The toolset of all that a world offers if it names none.
 
 
 class Answer(NamedTuple):
@@ -49,6 +50,7 @@ class Tool:
     run: Callable[[Caller, Json], Json]  # Inside the world, with the checked arguments by name.
     toolsets: frozenset[str]
     writes: bool
+    steps: bool = True  # Whether, as a write, it takes a second on a stepped clock.
     package: str = ""  # What comes before its name under `?names=prefixed`.
     by_default: bool = True  # Offered in a world that names no toolsets.
     render: Callable[[Json, bool], Answer] = as_object
@@ -56,6 +58,9 @@ class Tool:
     @property
     def prefixed_name(self) -> str:
         return f"{self.package}__{self.name}" if self.package else self.name
+
+    def is_in(self, toolsets: list[str]) -> bool:
+        return not self.toolsets.isdisjoint(toolsets) or (self.by_default and DEFAULT in toolsets)
 
     @cached_property
     def schema(self) -> Json:
@@ -111,16 +116,14 @@ def arguments_of(function: Callable[..., Any], **more: Any) -> type[BaseModel]:
 
 
 def require_toolsets(names: Iterable[str]) -> None:
-    known = {name for tool in TOOLS.values() for name in tool.toolsets}
+    known = {DEFAULT, *(name for tool in TOOLS.values() for name in tool.toolsets)}
     for name in names:
         if name not in known:
             raise Refusal(f"There is no toolset {name!r}.{suggestion(name, known)}")
 
 
 def tools_in(toolsets: list[str] | None) -> list[Tool]:
-    if toolsets is None:
-        return [tool for tool in TOOLS.values() if tool.by_default]
-    return [tool for tool in TOOLS.values() if not tool.toolsets.isdisjoint(toolsets)]
+    return [tool for tool in TOOLS.values() if tool.is_in([DEFAULT] if toolsets is None else toolsets)]
 
 
 class _WithoutTitles(GenerateJsonSchema):

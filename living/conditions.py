@@ -1,0 +1,100 @@
+"""The check language, put to a world that is still running."""
+
+import logging
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from copy import copy
+from typing import Any
+
+from graders.language.clauses import parse_clause
+from graders.language.predicates import parse_where
+from graders.language.run import CannotGrade, Run
+from graders.language.spot import Spot
+from graders.language.values import as_list
+from living.names import Names
+from worlds import statements
+from worlds.kinds import KINDS
+from worlds.models import Snapshot
+from worlds.scope import current_world
+from worlds.seeding import Place
+from worlds.times import parse_instant, parse_time, rfc3339
+
+logger = logging.getLogger(__name__)
+
+Json = dict[str, Any]
+
+_ONLY_WHEN_GRADING = ("file", "answer", "scorer")
+_TIME_TESTS = ("at", "before", "after")
+
+
+def run_so_far() -> Run:
+    active = current_world()
+    assert active.locked is not None
+    state = copy(active.locked)
+    state.now = active.now
+    return Run(statements.get(Snapshot, state.baseline_id), state)
+
+
+def holds(clause: Json, run: Run) -> bool:
+    return _unless_it_cannot_tell(lambda: parse_clause(clause, Spot("when"))(run, False).holds)
+
+
+def fits(where: Json, kind: str, shape: Json) -> bool:
+    test = parse_where(where, Spot("where"), KINDS[kind].fields())
+    return _unless_it_cannot_tell(lambda: not test(shape, run_so_far()))
+
+
+def check_clause(clause: Json, place: Place, names: Names) -> None:
+    parse_clause(clause, spot := Spot(place.path, place.faults))
+    _check_refs(spot, place, names)
+    for inner, at in _clauses_in(clause, place):
+        for subject in filter(inner.__contains__, _ONLY_WHEN_GRADING):
+            at[subject].fault("Only a task's check can ask this. A condition sees the world and its calls.")
+        if isinstance(inner.get("user"), str):
+            names.user(inner["user"], at["user"])
+
+
+def check_where(where: Json, kind: str, place: Place, names: Names) -> None:
+    parse_where(where, spot := Spot(place.path, place.faults), KINDS[kind].fields())
+    _check_refs(spot, place, names)
+
+
+def with_fixed_times(source: Any, key: str = "") -> Any:
+    """Relative times must mean the same in a snapshot or an export as they did in the seed."""
+    if isinstance(source, dict):
+        return {name: with_fixed_times(inner, name) for name, inner in source.items()}
+    if isinstance(source, list):
+        return [with_fixed_times(inner) for inner in source]
+    if key in _TIME_TESTS and isinstance(source, str) and not _is_absolute(source):
+        with suppress(ValueError):
+            return rfc3339(parse_time(source, lambda: current_world().now, current_world().zone))
+    return source
+
+
+def _is_absolute(text: str) -> bool:
+    with suppress(ValueError):
+        return bool(parse_instant(text))
+    return False
+
+
+def _check_refs(spot: Spot, place: Place, names: Names) -> None:
+    for name, kind, path in spot.refs:
+        names.ref(name, kind, Place(path, place.faults))
+
+
+def _clauses_in(clause: Any, place: Place) -> Iterator[tuple[Json, Place]]:
+    if isinstance(clause, dict):
+        yield clause, place
+        yield from _clauses_in(clause.get("not"), place["not"])
+        for key in ("all", "any", "order"):
+            for index, inner in enumerate(as_list(clause.get(key))):
+                yield from _clauses_in(inner, place[key][index])
+
+
+def _unless_it_cannot_tell(ask: Callable[[], bool]) -> bool:
+    """A rule's own trouble must not fail the agent's call, nor show in its answer."""
+    try:
+        return ask()
+    except CannotGrade as error:
+        logger.warning("A rule was passed over: %s", error)
+        return False

@@ -1,0 +1,90 @@
+from contextvars import ContextVar
+from typing import Annotated
+
+from pydantic import Field
+
+from living.happenings.base import Happening, named
+from living.names import Names
+from mail import ids
+from mail.actions import delivery
+from mail.actions.messages import add_message, thread_by_headers
+from mail.letters import require_size, store_letter
+from mail.mime.composing import Mail
+from mail.mime.headers import Party
+from mail.models import Letter, Message
+from mail.seeding.format import SeedMail, Sender
+from mail.system_labels import SENT
+from worlds.calls import Entry
+from worlds.directory import find_account
+from worlds.models import Ref
+from worlds.scope import current_world
+from worlds.seeding import Place
+
+KIND = "mail.message"
+
+# The `depth` of the mail that is being delivered.
+depth_in_delivery: ContextVar[int] = ContextVar("depth_in_delivery", default=0)
+
+
+class MailArrives(Happening, SeedMail):
+    sender: Sender = Field(alias="from")
+    """Anyone. A user of the world keeps a sent copy."""
+    ref: str | None = None
+    """Names the first recipient's copy, for checks and conditions."""
+    in_reply_to: str | None = None
+    """The `ref` of a mail, or a Message-ID. It puts this one in that thread."""
+    depth: Annotated[int, Field(ge=0)] = 0
+    """How many colleagues' answers in a row led to it. An export writes it."""
+
+    @property
+    def readers(self) -> list[str]:
+        return delivery.users_among(party.address for party in [*(self.to or []), *self.cc, *self.bcc])
+
+    def check(self, place: Place, names: Names) -> None:
+        if not self.readers:
+            if self.to:
+                names.user(self.to[0].address, place["to"])
+            else:
+                place["to"].fault("The mail must go to a user of the world.")
+        if self.in_reply_to and "@" not in self.in_reply_to:
+            names.ref(self.in_reply_to, KIND, place["in_reply_to"])
+        require_size(self._written("<size@check>", None).as_bytes())
+
+    def happen(self, entry: Entry) -> None:
+        address = self.sender.address.lower()
+        message_id = self.message_id or ids.new_rfc822_id(address.rpartition("@")[2])
+        mail = self._written(message_id, self._answered())
+        entry.user, entry.params = address, {"to": self.readers, "subject": mail.subject}
+        raw = mail.as_bytes()
+        if find_account(address):
+            letter = store_letter(raw)
+            add_message(address, letter, [SENT], thread_id=thread_by_headers(address, letter))
+        outer = depth_in_delivery.set(self.depth)
+        try:
+            copies = delivery.deliver(raw, self.readers)
+        finally:
+            depth_in_delivery.reset(outer)
+        for copy in copies:
+            current_world().touch(KIND, copy.key, copy.user, "wrote")
+        if self.ref and copies:
+            Ref.objects.filter(key=self.ref).update(object_id=copies[0].key)
+
+    def _answered(self) -> Letter | None:
+        by_ref = self.in_reply_to and "@" not in self.in_reply_to
+        message = Message.objects.find(named(self.in_reply_to or "").object_id) if by_ref else None
+        return message.letter if message else None
+
+    def _written(self, message_id: str, answered: Letter | None) -> Mail:
+        threading = delivery.reply_headers(answered) if answered else {}
+        if self.in_reply_to and "@" in self.in_reply_to:
+            threading = dict.fromkeys(("In-Reply-To", "References"), self.in_reply_to)
+        account = find_account(self.sender.address)
+        sender = Party(self.sender.name or (account.name if account else ""), self.sender.address)
+        subject = self.subject or (reply_subject(answered) if answered else "")
+        written = self.model_copy(update={"sender": sender, "subject": subject})
+        return written.mail(sender, current_world().time, message_id, threading)
+
+
+def reply_subject(letter: Letter) -> str:
+    subject = " ".join(letter.subject.split())
+    return subject if subject.lower().startswith("re:") else f"Re: {subject}".strip()

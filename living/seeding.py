@@ -1,0 +1,94 @@
+"""The seed's keys `timeline`, `reactions` and `faults`."""
+
+from functools import cache
+
+from living import faults, reactions, timeline
+from living.conditions import Json
+from living.happenings.mail import KIND as MAIL
+from living.names import Names
+from living.rules import ReactionRule, TimelineEntry
+from worlds.fault_rules import FaultRule
+from worlds.kinds import KINDS
+from worlds.models import Ref
+from worlds.scope import current_world
+from worlds.seeding import Place, world_section
+
+
+def _load_timeline(entries: list[TimelineEntry], place: Place) -> None:
+    for index, entry in enumerate(entries):
+        if entry.mail and (readers := entry.mail.readers):
+            place[index]["mail"].name(entry.mail.ref, MAIL, Ref.PENDING, readers[0])
+    for index, entry in enumerate(entries):
+        entry.check(place[index], Names(place.refs))
+        if not place.faults:
+            with place[index].attempt():
+                timeline.add(entry)
+
+
+def _load_reactions(rules: list[ReactionRule], place: Place) -> None:
+    for index, rule in enumerate(rules):
+        rule.check(place[index], Names(place.refs))
+        reactions.add(rule)
+
+
+def _load_faults(rules: list[FaultRule], place: Place) -> None:
+    if rules:
+        current_world().settings["faults"] = [rule.stored() for rule in rules]
+
+
+def _export_timeline() -> list[Json]:
+    return _still_possible()[0]
+
+
+def _export_reactions() -> list[Json]:
+    if not (sources := reactions.remaining()):
+        return []
+    names = _still_possible()[1]
+    for source in sources:
+        if source.get("share") and source["share"]["ref"] not in names.refs:
+            del source["share"]
+    return [source for source in sources if _is_sound(ReactionRule.model_validate(source), names)]
+
+
+def _export_faults() -> list[Json]:
+    return [one.source | ({"seen": seen} if (seen := one.calls()) else {}) for one in faults.counters()]
+
+
+def _still_possible() -> tuple[list[Json], Names]:
+    """An export has no deleted objects, so it must leave out the entries that name one."""
+    entries = [TimelineEntry.model_validate(source) for source in timeline.pending()]
+    if not entries and not current_world().settings.get("has_reactions"):
+        return [], Names({})
+    present = cache(lambda kind: {(item.user, item.id) for item in KINDS[kind].items()})
+    refs = list(Ref.objects.all())
+    while True:
+        coming = {entry.mail.ref for entry in entries if entry.mail}
+        names = Names({r.key: r for r in refs if r.key in coming or (r.user, r.object_id) in present(r.kind)})
+        sound = [entry for entry in entries if _is_sound(entry, names)]
+        if len(sound) == len(entries):
+            return [entry.source for entry in entries], names
+        entries = sound
+
+
+def _is_sound(rule: TimelineEntry | ReactionRule, names: Names) -> bool:
+    rule.check(place := Place(), names)
+    return not place.faults
+
+
+world_section(
+    "timeline",
+    list[TimelineEntry],
+    "What happens by itself: at a time, after a delay, or when a condition first holds.",
+    load=_load_timeline,
+    export=_export_timeline,
+)
+world_section(
+    "reactions",
+    list[ReactionRule],
+    "How users answer mail, invitations and requests for access. A user's first rule that fits applies.",
+    load=_load_reactions,
+    export=_export_reactions,
+)
+world_section(
+    "faults", list[FaultRule], "Calls that fail on purpose.", load=_load_faults, export=_export_faults
+)

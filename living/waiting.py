@@ -1,0 +1,84 @@
+"""Lets an agent pass time, as a tool and as `POST /wait`, in a world that offers the `wait` toolset."""
+
+from typing import Any, Self
+
+from django.http import HttpRequest, HttpResponse
+from pydantic import BaseModel, ConfigDict, ValidationError, model_validator
+
+from google_api import errors, wire
+from worlds import tokens
+from worlds.actions.lifecycle import pass_time
+from worlds.calls import Entry, agent_call
+from worlds.errors import Forbidden, Refusal
+from worlds.scope import current_world
+from worlds.seeding import Duration, duration
+from worlds.seeding.fields import faults_in
+from worlds.times import rfc3339
+from worlds.tools import Tool, register_tool
+
+WAIT = "wait"
+MAX_BODY_BYTES = 4096
+
+
+class Wait(BaseModel):
+    model_config = ConfigDict(extra="forbid", use_attribute_docstrings=True)
+
+    duration: Duration | None = None
+    """How long to wait, such as 15m, 2h or 1d."""
+    until_event: bool = False
+    """Stop as soon as something happens."""
+
+    @model_validator(mode="after")
+    def _ends(self) -> Self:
+        if not (self.duration or self.until_event):
+            raise ValueError("Give `duration`, `until_event` or both")
+        return self
+
+
+def wait(wanted: Wait) -> dict[str, Any]:
+    world = current_world()
+    start = world.now
+    spans = [duration(wanted.duration)] if wanted.duration else []
+    if wanted.until_event and world.next_timer_at:
+        spans.append(world.next_timer_at - start)
+    now, _ = pass_time(min(spans) if spans else start)
+    return {"now": rfc3339(now), "waited_seconds": round((now - start).total_seconds())}
+
+
+def view(request: HttpRequest) -> HttpResponse:
+    try:
+        if request.method != "POST":
+            raise errors.GoogleError(405, "httpMethodNotAllowed", "Use POST.", headers={"Allow": "POST"})
+        scheme, _, token = request.headers.get("Authorization", "").partition(" ")
+        if scheme.lower() != "bearer":
+            raise errors.missing_credentials(None, "POST")
+        grant, body, entry = tokens.verify(token.strip()), request.read(MAX_BODY_BYTES), Entry(WAIT)
+        with agent_call(grant, entry, writes=True, steps=False):
+            if WAIT not in current_world().settings.get("toolsets", []):
+                raise Forbidden("This world does not offer `wait`. Name it in the world's `toolsets`.")
+            wanted = _parsed(body)
+            entry.params = wanted.model_dump(exclude_unset=True)
+            return wire.json_response(wait(wanted))
+    except Refusal as refusal:
+        return wire.error_response(errors.from_refusal(refusal), None)
+
+
+def _parsed(body: bytes) -> Wait:
+    try:
+        return Wait.model_validate_json(body or b"{}")
+    except ValidationError as error:
+        raise Refusal(" ".join(map(str, faults_in(error)))) from None
+
+
+register_tool(
+    Tool(
+        name=WAIT,
+        description="Let time pass, say until someone answers. It returns at once, with the new time.",
+        arguments=Wait,
+        run=lambda caller, arguments: wait(Wait(**arguments)),
+        toolsets=frozenset({WAIT}),
+        writes=True,
+        steps=False,
+        by_default=False,
+    )
+)
