@@ -78,7 +78,7 @@ def main() -> None:
     for task in TASKS:
         for split in SPLITS:
             scores = ([play(p, task, seed, split).final_score for seed in SEEDS] for p in POLICIES.values())
-            row(f"`{task}`", split, *(f"{mean(each):.3f}" for each in scores))
+            row(f"`{task}`", split, *(f"{mean(score or 0 for score in each):.3f}" for each in scores))
 
     print()
     row("Task", "In process", "One socket", f"{SOCKETS} sockets")

@@ -76,9 +76,10 @@ def _matching(access: Access, query: Query) -> RecordQuerySet[Event]:
     if query.series_id:
         rows = rows.filter(Q(series_id=query.series_id) | Q(event_id=query.series_id))
     if not (query.show_deleted or query.updated_since or query.since_revision is not None):
-        live = Q(cancelled=False)
-        # A client that expands a series itself must learn which instances are cancelled.
-        rows = rows.filter(live if query.single_events else live | Q(deleted=False, series_id__gt=""))
+        if query.single_events:
+            rows = rows.filter(cancelled=False)
+        else:  # A client that expands a series itself must learn which instances are cancelled.
+            rows = rows.filter(Q(cancelled=False) | Q(deleted=False, series_id__gt=""))
     if query.event_types:
         typed = Q(body__eventType__in=query.event_types)
         rows = rows.filter(typed | ~Q(body__has_key="eventType") if "default" in query.event_types else typed)
@@ -111,14 +112,16 @@ def _in_window(event: Event, access: Access, query: Query) -> bool:
 def _expand(
     access: Access, rows: RecordQuerySet[Event], query: Query, past: Position | None
 ) -> list[Iterator[Event]]:
-    wanted = Q(recurs=True) if query.since_revision is None else Q(recurs=True) | ~Q(past_schedules=[])
-    found = [Series.of(event, access.calendar) for event in rows.filter(wanted)]
+    syncing = query.since_revision is not None
+    wanted = rows.filter(Q(recurs=True) | ~Q(past_schedules=[])) if syncing else rows.filter(recurs=True)
+    if not (found := [Series.of(event, access.calendar) for event in wanted]):
+        return []
     exceptions = Event.objects.filter(
         calendar=access.calendar.key, series_id__in=[series.event.event_id for series in found]
     )
     changed = set(exceptions.values_list("series_id", "stamp"))
     streams = [_instances(series, changed, query, past) for series in found if series.event.recurs]
-    if query.since_revision is not None:
+    if syncing:
         streams += [iter(_retracted(access, series, changed, query)) for series in found]
     return [dropwhile(lambda event: past and query.position(event) <= past, stream) for stream in streams]
 

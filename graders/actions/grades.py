@@ -9,7 +9,7 @@ from typing import Any
 
 from django.conf import settings
 from django.db import DatabaseError, InterfaceError, OperationalError, connection, transaction
-from django.db.models import F, QuerySet
+from django.db.models import QuerySet
 from django.utils import timezone
 
 from graders.actions.tasks import require_leave_to_run, task_file
@@ -18,11 +18,11 @@ from graders.models import UNFINISHED, Grade, Status, Task
 from graders.scoring import score_run
 from graders.transcripts import Event, final_answer
 from graders.workspace import decoded, encoded
-from worlds import access
+from worlds import access, statements
 from worlds.actions import lifecycle
 from worlds.documents import storable
 from worlds.errors import Missing, Refusal
-from worlds.models import Team
+from worlds.models import Snapshot, Team
 from worlds.names import NAME
 
 logger = logging.getLogger(__name__)
@@ -30,12 +30,17 @@ logger = logging.getLogger(__name__)
 MAX_ATTEMPTS = 5
 PATIENCE = timedelta(seconds=5)  # Before a grade that has not finished is sent again.
 
+_BEGIN = (
+    "UPDATE graders_grade SET status = 'running', attempts = attempts + 1 "
+    f"WHERE id = %s AND finished_at IS NULL RETURNING {statements.columns(Grade)}"
+)
+
 
 @transaction.atomic
 def request_grade(world_id: str, task: Task, transcript: list[Event], files: dict[str, bytes]) -> Grade:
     """Freeze the world and save the run. The caller sends it to a worker, or runs it."""
     world = access.lock_world(world_id)
-    return Grade.objects.create(
+    grade = Grade(
         team_id=world.team_id,
         task=task,
         world=world.id,
@@ -44,6 +49,8 @@ def request_grade(world_id: str, task: Task, transcript: list[Event], files: dic
         transcript=transcript,
         files=encoded(files),
     )
+    statements.insert([grade])
+    return grade
 
 
 def regrade(grade: Grade, task: Task) -> Grade:
@@ -55,12 +62,9 @@ def regrade(grade: Grade, task: Task) -> Grade:
 def run_grade(grade_id: str) -> None:
     """Safe to call at any time and any number of times: a grade finishes once."""
     with _claim(grade_id) as claimed:
-        waiting = Grade.objects.filter(pk=grade_id, status__in=UNFINISHED)
-        if not (claimed and waiting.update(status=Status.RUNNING, attempts=F("attempts") + 1)):
-            return
-        for grade in waiting.select_related("baseline", "snapshot", "team"):
-            result = storable(_result(grade))
-            waiting.update(**result, finished_at=timezone.now())
+        for row in statements.run(_BEGIN, grade_id) if claimed else ():
+            result = storable(_result(statements.instance(Grade, row))) | {"finished_at": timezone.now()}
+            Grade.objects.filter(pk=grade_id, status__in=UNFINISHED).update(**result)
 
 
 def overdue_grades() -> list[str]:
@@ -98,8 +102,9 @@ def _result(grade: Grade) -> dict[str, Any]:
         if grade.attempts > MAX_ATTEMPTS:
             raise CannotGrade(f"Its worker died {MAX_ATTEMPTS} times while grading it.")
         task = task_file(grade.task_id)
-        require_leave_to_run(grade.team, task)
-        run = Run(grade.baseline, grade.snapshot, decoded(grade.files), final_answer(grade.transcript))
+        require_leave_to_run(statements.get(Team, grade.team_id), task)
+        baseline, snapshot = (statements.get(Snapshot, id) for id in (grade.baseline_id, grade.snapshot_id))
+        run = Run(baseline, snapshot, decoded(grade.files), final_answer(grade.transcript))
         result = score_run(task, run, grade.transcript)
     except (OperationalError, InterfaceError):
         raise

@@ -2,6 +2,8 @@
 
 from collections.abc import Callable, Iterator, Sequence
 
+from django.db.models import Count, Window
+
 from google_api.discovery import Json
 from mail.letters import leaves
 from mail.mailbox import with_letters
@@ -78,9 +80,11 @@ def content_type(part: Json) -> str:
 def paged(
     messages: RecordQuerySet[Message], page: int, size: int, order: str = "-date"
 ) -> tuple[list[Message], Json]:
-    total, start = messages.count(), (page - 1) * size
-    shown = with_letters(messages).order_by(order, "serial")[start : start + size] if start < total else []
-    return list(shown), {"total": total, "page": page, "page_size": size}
+    ordered, start = messages.order_by(order, "serial"), min((page - 1) * size, 2**62)
+    # A search for part of a word must read every mail, so one pass gives both the page and the total.
+    found = dict(ordered.values_list("pk", Window(Count("pk")))[start : start + size])
+    total = max(found.values()) if found else messages.count() if start else 0
+    return list(with_letters(ordered.filter(pk__in=found))), {"total": total, "page": page, "page_size": size}
 
 
 def batch(

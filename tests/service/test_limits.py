@@ -13,9 +13,7 @@ import psutil
 import pytest
 from django.conf import settings
 
-from tests.support.harness import free_ports, user_environment
-from workspace_worlds.launcher import commands, control
-from workspace_worlds.launcher.processes import Part
+from tests.support.web import web_server
 from worlds.actions import teams
 
 MIB = 2**20
@@ -26,27 +24,13 @@ DOCX = "application/vnd.openxmlformats-officedocument.wordprocessingml.document"
 
 
 @pytest.fixture(scope="module")
-def port(database, broker, tmp_path_factory):
-    port = free_ports(1)
-    environment = user_environment(
-        DATABASE_URL=database, REDIS_URL=broker, WORLDS_SECRET_KEY=settings.SECRET_KEY
-    )
-    web = Part(
-        "web",
-        commands.web("127.0.0.1", port, 1),
-        tmp_path_factory.mktemp("limits") / "log",
-        lambda: control.answers(f"http://127.0.0.1:{port}/readyz"),
-        options={"env": environment | {"MALLOC_ARENA_MAX": "2"}},
-    )
-    try:
-        web.start()
-        web.wait_until_ready()
+def port(database, tmp_path_factory):
+    variables = {"DATABASE_URL": database, "WORLDS_SECRET_KEY": settings.SECRET_KEY, "MALLOC_ARENA_MAX": "2"}
+    with web_server(tmp_path_factory.mktemp("limits"), **variables) as (port, web):
         for process in (workers := psutil.Process(web.process.pid).children()):
             process.rlimit(resource.RLIMIT_DATA, (process.memory_info().data + SPARE_MEMORY,) * 2)
         yield port
-        assert all(process.is_running() for process in workers)
-    finally:
-        web.stop(0)
+        assert workers == psutil.Process(web.process.pid).children() != []
 
 
 @pytest.fixture
@@ -61,10 +45,12 @@ def gzipped_zeros(mebibytes):
 
 
 def zip_bomb():
-    with zipfile.ZipFile(package := io.BytesIO(), "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
-        with archive.open("word/document.xml", "w") as member:
-            for _ in range(400):
-                member.write(bytes(MIB))
+    with (
+        zipfile.ZipFile(package := io.BytesIO(), "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive,
+        archive.open("word/document.xml", "w") as member,
+    ):
+        for _ in range(400):
+            member.write(bytes(MIB))
     metadata = json.dumps({"name": "Bomb", "mimeType": "application/vnd.google-apps.document"})
     head = f"--b\r\nContent-Type: application/json\r\n\r\n{metadata}\r\n--b\r\nContent-Type: {DOCX}\r\n\r\n"
     return head.encode() + package.getvalue() + b"\r\n--b--"

@@ -8,12 +8,13 @@ import httpx
 
 from benchmarks import service
 from workspace_worlds.launcher.commands import source_root
-from worlds.actions import teams
 
 WORLDS = [sys.executable, "-m", "workspace_worlds"]
 
 
 def control_api(server, team):
+    from worlds.actions import teams  # The rest of this module works without Django.
+
     headers = {"Authorization": f"Bearer {teams.create_key(team)}"}
     return httpx.Client(base_url=f"{server}/api/v1/", headers=headers, trust_env=False, timeout=120)
 

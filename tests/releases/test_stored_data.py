@@ -1,0 +1,40 @@
+import gzip
+import json
+
+import pytest
+
+from tests.releases.stored import NOW, RELEASES, installation
+from workspace_worlds import google_client
+
+FOLDERS = sorted(path.parent for path in RELEASES.glob("*/database.sql.gz"))
+
+
+def without_additions(now, then):
+    """A later release may add keys, and nothing else."""
+    if isinstance(now, dict) and isinstance(then, dict):
+        return {name: without_additions(value, then[name]) for name, value in now.items() if name in then}
+    if isinstance(now, list) and isinstance(then, list) and len(now) == len(then):
+        return list(map(without_additions, now, then))
+    return now
+
+
+def test_there_is_a_release_to_open():
+    assert FOLDERS
+
+
+@pytest.mark.parametrize("release", FOLDERS, ids=lambda folder: folder.name)
+def test_its_database_seeds_and_task_open_whole(release, tmp_path):
+    expected = json.loads(gzip.decompress((release / "expected.json.gz").read_bytes()))
+
+    with installation(tmp_path, release / "database.sql.gz") as (_, client):
+        for path, then in expected["answers"].items():
+            assert without_additions(client.request("GET", *path.split("/")), then) == then, path
+        files = google_client("drive", expected["token"], client.url).files()
+        [notes] = files.list(q="name = 'Notes'").execute()["files"]
+        assert files.update(fileId=notes["id"], body={"name": "Later"}).execute()["name"] == "Later"
+
+        for name, then in expected["fresh"].items():
+            client.load_seed(f"again-{name}", release / f"{name}.yaml")
+            assert without_additions(client.world(f"again-{name}", now=NOW).export(), then) == then, name
+        client.load_task((release / "task.md").read_text(), name="again")
+        assert client.regrade(expected["grade"], "again")["score"] == 0.5

@@ -1,0 +1,29 @@
+"""The real web server, in a process of its own."""
+
+from contextlib import contextmanager
+
+from tests.support.harness import free_ports, user_environment
+from workspace_worlds.launcher import commands, control
+from workspace_worlds.launcher.processes import Part
+
+
+@contextmanager
+def web_server(folder, **variables):
+    """Migrates first. Gives the port and the server's `Part`."""
+    port, options = free_ports(1), {"env": user_environment(**variables)}
+    migrate = [*commands.PYTHON, "django", "migrate", "--settings", "workspace_worlds.settings"]
+    Part("migrate", migrate, folder / "migrate.log", options=options).run_to_end()
+    health = f"http://127.0.0.1:{port}/healthz"
+    web = Part(
+        "web",
+        commands.web("127.0.0.1", port, 1),
+        folder / "web.log",
+        lambda: control.answers(health),
+        options=options,
+    )
+    try:
+        web.start()
+        web.wait_until_ready()
+        yield port, web
+    finally:
+        web.stop(0)
