@@ -20,7 +20,7 @@ from google_api.parameters import read_parameters
 from google_api.routing import Match
 from google_api.schemas import conform
 from google_api.wire import Incoming
-from worlds import tokens
+from worlds import quick_reads, tokens
 from worlds.calls import Entry, agent_call
 from worlds.errors import Refusal
 from worlds.tokens import Grant
@@ -72,7 +72,9 @@ def _call(incoming: Incoming, match: Match, grant: Grant) -> HttpResponseBase:
         else:
             entry.body = uploads.read_json(incoming, method)
         entry.body = conform(method.api, method.spec["request"], entry.body) if entry.body else None
-    with agent_call(grant, entry, writes=handler.writes):
+    if not handler.writes:
+        return quick_reads.read(grant, entry, lambda: _answer(incoming, match, grant, entry, media))
+    with agent_call(grant, entry, writes=True):
         if begins_upload:
             response = resumable.begin(incoming, match, entry.body, grant.user, _token(incoming, None))
             entry.method, entry.params = UPLOAD_STEP, {"method": method.id}

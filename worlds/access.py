@@ -15,7 +15,7 @@ from worlds.scope import ActiveWorld, activate
 
 def load_world(world_id: str, lock: str = "") -> World:
     for world in statements.select(World, f"WHERE id = %s {lock}", world_id):
-        if world.expires_at is None or world.expires_at > clock.real_time():
+        if not world.expired:
             return world
     raise no_such_world(world_id)
 
@@ -36,7 +36,7 @@ def reading(world_id: str) -> Iterator[World]:
         world = load_world(world_id)
         now = clock.reading(world)
         if not (world.next_timer_at and world.next_timer_at <= now):
-            with activate(_scope(world, now)):
+            with activate(scope_of(world, now)):
                 yield world
             return
     # A timer is due that nobody has fired yet, and the reader must see what it did.
@@ -56,7 +56,7 @@ def writing(world_id: str, *, step: bool = True) -> Iterator[World]:
 @contextmanager
 def changing(world: World, now: datetime) -> Iterator[ActiveWorld]:
     """The inside of a write at time `now`, for a caller that holds the lock."""
-    with activate(_scope(world, world.now, writable=True)) as active:
+    with activate(scope_of(world, world.now, writable=True)) as active:
         active.locked = world
         timers.move_clock(now)
         world.now = now
@@ -70,10 +70,10 @@ def changing(world: World, now: datetime) -> Iterator[ActiveWorld]:
 
 def viewing(state: State) -> AbstractContextManager[ActiveWorld]:
     """Show a snapshot, or a world that the caller already holds still."""
-    return activate(_scope(state, state.now))
+    return activate(scope_of(state, state.now))
 
 
-def _scope(state: State, now: datetime, *, writable: bool = False) -> ActiveWorld:
+def scope_of(state: State, now: datetime, *, writable: bool = False) -> ActiveWorld:
     return ActiveWorld(
         state.team_id, state.chain, state.settings, now, state.counter, state.next_timer_at, writable
     )

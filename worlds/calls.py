@@ -9,6 +9,7 @@ from typing import Any, Literal, Protocol
 
 from django.db import OperationalError, transaction
 from django.db.models import QuerySet
+from pydantic_core import to_json
 
 from worlds import access, clock, statements, tokens
 from worlds.documents import storable
@@ -26,7 +27,8 @@ METHOD_NAMES: list[Callable[[], Iterable[str]]] = []
 _INSERT = """
     INSERT INTO worlds_call (layer_id, method, params, body, status, "user", at, touched, fault)
     SELECT top_id, %s, %s, %s, %s, %s, %s, %s, %s
-    FROM worlds_world WHERE id = %s AND episode = %s FOR KEY SHARE
+    FROM worlds_world WHERE id = %s AND episode = %s AND %s IN ('', xmin::text) FOR KEY SHARE
+    RETURNING 1
 """
 _GONE = "This token's world no longer exists."
 
@@ -78,12 +80,12 @@ def _logged(grant: Grant, entry: Entry, *, writes: bool, steps: bool, watched: b
     try:
         with transaction.atomic() if watched else nullcontext(), opening as opened:
             tokens.require_current(grant, opened)
-            if not watched and (opened.settings.get("faults") or opened.settings.get("has_conditions")):
+            if not watched and is_watched(opened):
                 raise _Watched
             world, active = opened, current_world()
             yield
             if writes:
-                _log(world, grant, entry, active.time, active.touched)
+                log(world, grant, entry, active.time, active.touched)
     except OperationalError:
         raise
     except Exception as error:
@@ -93,10 +95,10 @@ def _logged(grant: Grant, entry: Entry, *, writes: bool, steps: bool, watched: b
             raise
         entry.status = error.status if isinstance(error, Refusal) else 500
         undone_step = clock.STEP if writes and steps and world.clock == ClockMode.STEPPED else timedelta()
-        _log(world, grant, entry, world.now - undone_step if writes else active.time, [])
+        log(world, grant, entry, world.now - undone_step if writes else active.time, [])
         raise
     if not writes:
-        _log(world, grant, entry, active.time, active.touched)
+        log(world, grant, entry, active.time, active.touched)
 
 
 @contextmanager
@@ -152,8 +154,15 @@ def known_methods() -> set[str]:
     return {name for names in METHOD_NAMES for name in names()}
 
 
-def _log(world: World, grant: Grant, entry: Entry, at: datetime, touched: list[Touch]) -> None:
-    params, objects = json.dumps(storable(entry.params)), json.dumps(touched)
+def is_watched(world: World) -> bool:
+    return bool(world.settings.get("faults") or world.settings.get("has_conditions"))
+
+
+def log(
+    world: World, grant: Grant, entry: Entry, at: datetime, touched: list[Touch], version: str = ""
+) -> bool:
+    """With a `version` of the world's row, only if it is still that one."""
+    params, objects = json.dumps(storable(entry.params)), to_json(touched).decode()
     body = None if entry.body is None else json.dumps(storable(entry.body))
     row = [storable(entry.method), params, body, entry.status, entry.user or grant.user, at, objects]
-    statements.run(_INSERT, *row, entry.fault, world.id, world.episode)
+    return bool(statements.run(_INSERT, *row, entry.fault, world.id, world.episode, version))

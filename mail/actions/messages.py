@@ -153,7 +153,7 @@ def timer_key(message: Message) -> str:
 
 def require_labels(user: str, label_ids: Collection[str], *, forbidden: Collection[str] = ()) -> None:
     own = [label_key(user, label) for label in label_ids if label not in SYSTEM_LABELS]
-    known = {*SYSTEM_LABELS, *Label.objects.filter(key__in=own).values_list("label_id", flat=True)}
+    known = {*SYSTEM_LABELS, *(label.label_id for label in Label.objects.filter(key__in=own))}
     for label in label_ids:
         if label not in known or label in forbidden:
             raise invalid("labelId not found" if label.startswith("Label_") else f"Invalid label: {label}")

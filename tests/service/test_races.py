@@ -3,8 +3,11 @@ from threading import Event
 
 from django.db import connection
 
+from mail.models import Message
+from worlds import quick_reads, tokens
 from worlds.actions import cleanup
 from worlds.actions.flatten import flatten
+from worlds.calls import Entry
 from worlds.errors import Missing
 
 MESSAGES = "/gmail/v1/users/me/messages"
@@ -83,3 +86,21 @@ def test_resets_forks_deletes_and_clean_up_race_with_writes_and_break_nothing(ap
     ]
     calls = api.get(f"worlds/{last}/calls", params={"limit": 1000}).json()["results"]
     assert len(files) == sum(call["method"] == "drive.files.create" for call in calls) > 0
+
+
+def test_a_read_that_a_write_cuts_through_is_repeated_and_logged_once(make_world):
+    world, seen = make_world(SEED), []
+
+    def look_twice():
+        before = Message.objects.find("00000000000000a1").label_ids
+        if not seen:
+            with ThreadPoolExecutor(1) as elsewhere:
+                elsewhere.submit(world.request, "POST", f"{MESSAGES}/a1/trash").result().raise_for_status()
+        seen.append((before, Message.objects.find("00000000000000a1").label_ids))
+        return seen[-1]
+
+    before, after = quick_reads.read(tokens.verify(world.token()), Entry("look"), look_twice)
+
+    assert seen[0][0] != seen[0][1]
+    assert before == after == seen[0][1]
+    assert [call.method for call in world.calls()] == ["gmail.users.messages.trash", "look"]

@@ -3,6 +3,7 @@ from typing import Any
 
 from django.contrib.postgres.fields import ArrayField
 from django.db import models
+from django.utils import timezone
 
 from worlds.models.layers import Layer
 from worlds.models.teams import Team
@@ -90,3 +91,7 @@ class World(State):
 
     def __str__(self) -> str:
         return self.id
+
+    @property
+    def expired(self) -> bool:
+        return self.expires_at is not None and self.expires_at <= timezone.now()

@@ -1,0 +1,57 @@
+"""Reads without a transaction, which would be two of their five trips to the database.
+
+Every change to a world also changes its row. If that row is the same when the read is logged, all of the
+read's statements saw one state. If not, it is done again the usual way.
+"""
+
+from collections.abc import Callable
+from contextlib import suppress
+from typing import TypeVar
+
+from django.db import InterfaceError, OperationalError
+
+from worlds import access, calls, clock, statements
+from worlds.calls import Entry
+from worlds.models import World
+from worlds.scope import activate
+from worlds.tokens import Grant
+
+T = TypeVar("T")
+
+_LOAD = f"SELECT xmin::text, {statements.columns(World)} FROM worlds_world WHERE id = %s"
+
+
+class _NotQuick(Exception):
+    pass
+
+
+def read(grant: Grant, entry: Entry, work: Callable[[], T]) -> T:
+    """`work()` inside `agent_call`, for work that writes nothing and so can be repeated."""
+    with suppress(_NotQuick):
+        return _attempt(grant, entry, work)
+    with calls.agent_call(grant, entry, writes=False):
+        return work()
+
+
+def _attempt(grant: Grant, entry: Entry, work: Callable[[], T]) -> T:
+    for version, *row in statements.run(_LOAD, grant.world_id):
+        world = statements.instance(World, row)
+        now = clock.reading(world)
+        timer_is_due = world.next_timer_at and world.next_timer_at <= now
+        if (
+            world.expired
+            or timer_is_due
+            or calls.is_watched(world)
+            or grant.generation != world.token_generation
+        ):
+            break
+        try:
+            with activate(access.scope_of(world, now)) as active:
+                result = work()
+        except (OperationalError, InterfaceError):
+            raise
+        except Exception:
+            break  # It may be the very sign of two states.
+        if calls.log(world, grant, entry, now, active.touched, version):
+            return result
+    raise _NotQuick
