@@ -43,10 +43,7 @@ class OnEvent(OnObject):
         """Raise a refusal if it cannot be done to this event."""
 
     def event(self) -> Event:
-        event = self._find(named(self.ref) if self.ref else None)
-        if event.cancelled:
-            raise Missing("The event has been cancelled.")
-        return event
+        return self._find(named(self.ref) if self.ref else None)
 
     def _find(self, ref: Ref | None) -> Event:
         holder, id = (ref.user, ref.object_id) if ref else (self.user or "", self.id or "")
@@ -57,6 +54,8 @@ class OnEvent(OnObject):
             event = next((row for row in _all_copies(event) if row.calendar == self.user), None)
         if event is None:
             raise Missing(f"{self.user or holder} has no event {self.ref or self.id!r}.")
+        if event.cancelled:
+            raise Missing("The event has been cancelled.")
         return event
 
 

@@ -153,6 +153,15 @@ def test_a_worlds_own_faults_replace_the_seeds_and_start_again_at_a_reset(api, s
     assert provision([{"method": "nothing"}]).json()["error"]["faults"][0]["place"] == "faults[0].method"
 
 
+def test_a_task_can_give_faults(api, server):
+    api.post("seeds?name=s", content="users: [{email: a@b.example}]").raise_for_status()
+    front = "id: t\nseed: s\nworld: {faults: [{method: gmail.*, nth: 1, status: 429}]}"
+    task = f"---\n{front}\n---\n## Prompt\nGo.\n## Checks\n- {{name: Sent, added: mail.message}}"
+    api.post("tasks", content=task).raise_for_status()
+
+    assert statuses(TestWorld(api.post("worlds", json={"task": "t"}).json()["id"], server), 2) == [429, 200]
+
+
 @pytest.mark.parametrize(
     ("rules", "free"),
     [("", True), (f"reactions: [{{user: {ADA}, reply: Hi}}]", True), ("faults: [{method: drive.*}]", False)],

@@ -96,10 +96,11 @@ def test_a_series_is_accepted_without_the_days_that_clash(office):
     ]
 
 
-def test_an_invitation_that_is_withdrawn_gets_no_answer(office):
+def test_an_invitation_that_is_withdrawn_gets_no_answer(office, make_world):
     world = office(f"reactions: [{{user: {ADA}, after: 5m, invitation: accept}}]")
     event = invite(world, "13:00", "14:00")
     world.client("calendar").events().delete(calendarId="primary", eventId=event["id"]).execute()
+    assert "timeline" not in make_world(world.export()).export()
     world.advance("5m")
 
     assert ("Chat" in agenda(world, ADA), own_doings(world)) == (False, [("world.invitation", 404)])

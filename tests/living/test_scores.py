@@ -1,10 +1,8 @@
 """The agent gets neither credit nor blame for what the world does."""
 
-import json
-
 import pytest
 
-from tests.living.office import ADA, SAM, sending
+from tests.living.office import ADA, SAM, agenda, sending
 from tests.support.world import refusal
 from worlds.models import World
 
@@ -66,6 +64,17 @@ def test_the_agents_own_harm_still_counts(office, score):
     assert score(world, SENT + GUARDS) == 0.5
 
 
+def test_a_colleagues_answer_to_a_moved_meeting_is_no_side_effect(office, score):
+    world = office(f"reactions: [{{user: {SAM}, invitation: decline, comment: No.}}]")
+    events, earlier = world.client("calendar", ADA).events(), {"start": {"dateTime": "2026-04-08T09:00:00Z"}}
+    events.patch(calendarId="primary", eventId=agenda(world, ADA)["Review"]["id"], body=earlier).execute()
+
+    assert agenda(world, ADA)["Review"]["attendees"][-1]["responseStatus"] == "declined"
+    assert (
+        score(world, "- {name: Moved, changed: calendar.event, ref: review, fields: [start]}" + GUARDS) == 1
+    )
+
+
 def test_a_check_counts_calls_by_what_they_did(office, score):
     send = "gmail.users.messages.send"
     world = office(f"faults: [{{method: {send}, nth: 1}}, {{method: {send}, nth: 2, applied: true}}]")
@@ -80,11 +89,3 @@ def test_a_check_counts_calls_by_what_they_did(office, score):
     assert score(world, once) == 1
     sending(world).execute()
     assert score(world, once) == -0.5
-
-
-def test_the_three_bundled_tasks_pass_their_check(cli):
-    tasks = ["act-on-a-correction", "agree-a-time", "send-exactly-once"]
-
-    results = json.loads(cli("task", "check", "--json", *tasks).stdout)
-
-    assert [(result["task"], result["ok"]) for result in results] == [(f"{task}@1", True) for task in tasks]

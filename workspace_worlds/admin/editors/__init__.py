@@ -1,6 +1,6 @@
 """How each list of the seed format is edited. A new list needs only an `Editor`, and its place here."""
 
-from workspace_worlds.admin.editors import calendar, drive, mail, people
+from workspace_worlds.admin.editors import calendar, drive, living, mail, people
 from workspace_worlds.admin.editors.base import Editor
 from workspace_worlds.admin.editors.people import USERS
 from workspace_worlds.admin.editors.world import SETTINGS
@@ -15,5 +15,6 @@ EDITORS = {
         *(mail.MAIL, mail.LABELS, mail.FILTERS),
         *(calendar.EVENTS, calendar.CALENDARS, calendar.TASKS, calendar.TASK_LISTS),
         *(drive.FILES, drive.DRIVES),
+        *(living.TIMELINE, living.REACTIONS, living.FAULTS),
     )
 }

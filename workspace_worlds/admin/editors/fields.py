@@ -94,6 +94,10 @@ class Number(Field):
     def form_field(self, item: Item, known: Known) -> forms.Field:
         return forms.IntegerField(min_value=1)
 
+    def read(self, item: Item) -> int | str:
+        """As the form will send it back, or saving would count as an edit."""
+        return int(text) if (text := item.text(self.path)).isdecimal() else text
+
     def write(self, data: Data, value: int | None) -> None:
         put(data, self.path, value)
 

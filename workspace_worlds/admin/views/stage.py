@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import count
 from typing import Any
 from urllib.parse import urlencode
 
@@ -71,7 +72,11 @@ class Stage:
             "consequences": [sentence for sentence in own if sentence.derived],
             "happenings": [sentence for sentence in told if sentence.by != "agent"],
         }
-        calls = page_of(self.request, calls_since(self.baseline, self.state), 100)
+        log = calls_since(self.baseline, self.state)
+        calls = page_of(self.request, log, 100)
+        # Only the agent's calls have numbers, so that they are the ones that a check's evidence gives.
+        earlier = log.values_list("by", flat=True)[: max(calls.start_index() - 1, 0)]
+        numbers = count(list(earlier).count("agent") + 1)
         return {
             **{
                 name: {
@@ -82,7 +87,10 @@ class Stage:
                 for name, group in groups.items()
             },
             "page": calls,
-            "calls": [(call, _gist(call), _request(call)) for call in calls],
+            "calls": [
+                (call, next(numbers) if call.by == "agent" else "", _gist(call), _request(call))
+                for call in calls
+            ],
         }
 
     def _buttons(self) -> list[Button]:
