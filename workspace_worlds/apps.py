@@ -6,6 +6,9 @@ class WorkspaceWorldsConfig(AppConfig):
 
     def ready(self) -> None:
         from graders.language.clauses import SCORERS
+        from workspace_worlds.fws_snapshot import FWS_SNAPSHOT
         from workspace_worlds.triage.scorer import triage_clause
+        from worlds.seeding.formats import SEED_FORMATS
 
+        SEED_FORMATS.append(FWS_SNAPSHOT)
         SCORERS["email_triage"] = triage_clause

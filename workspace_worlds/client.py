@@ -16,6 +16,7 @@ import httpx
 
 from workspace_worlds.google import google_client
 from workspace_worlds.home import Home
+from workspace_worlds.uploading import Progress, form_of
 
 Json = dict[str, Any]
 GWS_VARIABLES = (
@@ -70,10 +71,16 @@ class Client:
     def get_world(self, world_id: str) -> "World":
         return World(self, self.request("GET", "worlds", world_id))
 
-    def load_seed(self, name: str, *paths: str | Path, **options: Any) -> Json:
-        """`force=True` replaces edits that were made in the admin. `check=True` stores nothing."""
-        files = [("files", (Path(path).name, Path(path).read_bytes())) for path in paths]
-        return self.request("POST", "seeds", params={"name": name, **options}, files=files)
+    def load_seed(
+        self, name: str, *paths: str | Path, progress: Progress | None = None, **options: Any
+    ) -> Json:
+        """From files and folders. The answer's `warnings` say what had to be left out.
+
+        `user=` names the owner of imported files. `force=True` replaces edits that were made in the admin.
+        `check=True` stores nothing.
+        """
+        with form_of(map(Path, paths), progress) as form:
+            return self.request("POST", "seeds", params={"name": name, **options}, **form)
 
     def load_task(self, source: str, assets: Mapping[str, bytes] | None = None, **options: Any) -> Json:
         return self.request(

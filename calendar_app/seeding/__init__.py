@@ -1,7 +1,10 @@
 """The seed keys of Calendar and Tasks. They load in this order."""
 
-from calendar_app.seeding import calendars, event_schema, events, tasks
+from calendar_app.seeding import calendars, event_schema, events, google_tasks, ics, tasks
 from worlds.seeding import user_section
+from worlds.seeding.formats import SEED_FORMATS
+
+SEED_FORMATS.extend([ics.ICS, google_tasks.TAKEOUT_TASKS])
 
 user_section(
     "calendars",

@@ -18,7 +18,7 @@ from mail.tools.base import mailboxes
 from worlds.errors import Faulty, Forbidden
 from worlds.seeding.export import EXPORT_FORMATS
 from worlds.seeding.fields import ADDRESS, faults_in
-from worlds.seeding.files import SEED_FORMATS, SeedFile, SeedFormat
+from worlds.seeding.formats import SEED_FORMATS, SeedFile, SeedFormat
 from worlds.tokens import Grant
 from worlds.tools import Caller, register_in_package
 
@@ -94,7 +94,7 @@ def _is_state_file(file: SeedFile) -> bool:
 def _read_file(file: SeedFile, seed: Json) -> Json:
     listed = seed.get("users")
     earlier = [one for one in listed if isinstance(one, dict)] if isinstance(listed, list) else []
-    known = {DEFAULT_ACCOUNT: str((earlier or [NOBODY])[0].get("email"))}
+    known = {DEFAULT_ACCOUNT: file.user or str((earlier or [NOBODY])[0].get("email"))}
     for user in earlier:
         if isinstance(settings := user.get("mail_settings"), dict) and settings.get("mailbox_id"):
             known[str(settings["mailbox_id"])] = str(user.get("email"))

@@ -1,8 +1,11 @@
 """The seed keys `users[].files` and `drives`."""
 
-from drive.seeding import export, load
+from drive.seeding import export, folders, load
 from drive.seeding.schema import SeedDrive, SeedFile
 from worlds.seeding import user_section, world_section
+from worlds.seeding.formats import SEED_FORMATS
+
+SEED_FORMATS.append(folders.FOLDER)
 
 user_section(
     "files", list[SeedFile], "The files in the user's My Drive.", load=load.my_drive, export=export.my_drive

@@ -1,9 +1,12 @@
 """The keys that this app adds to each user of a seed, in the order in which they load."""
 
-from mail.seeding import contacts, labels, messages, settings
+from mail.seeding import contacts, contacts_csv, labels, mbox, messages, settings, vcard
 from mail.seeding.export import export_mail
 from mail.seeding.format import SeedMessage
 from worlds.seeding import user_section
+from worlds.seeding.formats import SEED_FORMATS
+
+SEED_FORMATS.extend([mbox.MBOX, mbox.EML, vcard.VCARD, contacts_csv.CSV])
 
 user_section(
     "contacts",

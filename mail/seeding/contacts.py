@@ -7,11 +7,11 @@ from google_api.discovery import Json
 from google_api.schemas import conform
 from mail import ids, person
 from mail.models import Contact, ContactGroup
-from mail.seeding.shared import filled
 from worlds.errors import Refusal
 from worlds.models import Account
 from worlds.seeding import Address, Place, SeedModel, one_or_many, refs_of
 from worlds.seeding.fields import ADDRESS
+from worlds.seeding.formats import filled
 
 
 class SeedContact(SeedModel):

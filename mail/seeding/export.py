@@ -12,11 +12,11 @@ from mail.mime.headers import Party
 from mail.mime.parsing import Part
 from mail.models import Letter, Message
 from mail.seeding.format import OWN_HEADERS, SeedMail
-from mail.seeding.shared import filled
 from mail.system_labels import SYSTEM_LABELS
 from worlds import content
 from worlds.models import Account
 from worlds.seeding import local_time, refs_of
+from worlds.seeding.formats import filled
 
 BATCH = 500
 

@@ -7,10 +7,10 @@ from mail.actions.labels import MAX_NAME, checked_color
 from mail.mailbox import DEFAULT_MAILBOX, access_mailbox, label_key
 from mail.models import Label, Mailbox, Setting, SettingsAddress
 from mail.preferences import BLANK_SEND_AS, Role
-from mail.seeding.shared import filled
 from mail.system_labels import DRAFT, SYSTEM_LABELS
 from worlds.models import Account
 from worlds.seeding import Place, SeedModel, refs_of
+from worlds.seeding.formats import filled
 
 LabelName = Annotated[str, Field(min_length=1, max_length=MAX_NAME)]
 

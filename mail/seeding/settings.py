@@ -14,9 +14,9 @@ from mail.models import Filter, Mailbox, Message, SettingsAddress, Template
 from mail.preferences import BLANK_SEND_AS, DEFAULTS, SCHEMAS, Role
 from mail.seeding.labels import Labels, usual_alias
 from mail.seeding.messages import highest_number
-from mail.seeding.shared import filled
 from worlds.models import Account
 from worlds.seeding import Address, Place, SeedModel, local_time, one_or_many, refs_of
+from worlds.seeding.formats import filled
 
 SEND_AS_KEYS = {
     "name": "displayName",

@@ -18,7 +18,7 @@ from mail.tools.state_file import users_in
 from worlds.errors import Faulty, Forbidden
 from worlds.seeding.export import EXPORT_FORMATS
 from worlds.seeding.fields import faults_in
-from worlds.seeding.files import SEED_FORMATS, SeedFile, SeedFormat
+from worlds.seeding.formats import SEED_FORMATS, SeedFile, SeedFormat
 from worlds.tokens import Grant
 from worlds.tools import Answer, Caller, as_object
 

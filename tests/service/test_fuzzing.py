@@ -125,7 +125,7 @@ def test_seed_files(api):
     @settings(max_examples=25 * EFFORT)
     @given(mutations((source_root() / "docs" / "seeds.md").read_text().split("```")[1].removeprefix("yaml")))
     def is_answered(text):
-        assert api.post("seeds", params={"check": True}, content=text.encode()).status_code in (204, 400)
+        assert api.post("seeds", params={"check": True}, content=text.encode()).status_code in (200, 400)
 
     is_answered()
 

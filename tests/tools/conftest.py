@@ -42,6 +42,6 @@ def world_of(make_world):
 
     def load(*files, **options):
         data = [json.dumps(one).encode() if isinstance(one, dict) else one.read_bytes() for one in files]
-        return make_world(read_files((f"file{n}.json", one) for n, one in enumerate(data)), **options)
+        return make_world(read_files((f"file{n}.json", one) for n, one in enumerate(data)).source, **options)
 
     return load

@@ -17,7 +17,7 @@ FOLDER = Path(__file__).parent
 def load_bundled(team: Team) -> None:
     """A name that the team has loaded or edited for itself is left alone."""
     for path in sorted(FOLDER.glob("seeds/*.yaml")):
-        load_seed(team, path.stem, read_files([(path.name, path.read_bytes())]), Origin.BUNDLED)
+        load_seed(team, path.stem, read_files([(path.name, path.read_bytes())]).source, Origin.BUNDLED)
     for path in sorted(FOLDER.glob("tasks/*.md")):
         try:
             load_task(team, path.read_text("utf-8"), origin=Origin.BUNDLED)

@@ -1,13 +1,22 @@
+import re
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext
 from pathlib import Path
+from typing import Any
 
 import click
 import yaml
 
 from workspace_worlds.cli.output import force_option, json_option, print_json, print_rows
-from workspace_worlds.client import Client
+from workspace_worlds.client import Client, Json
+from workspace_worlds.uploading import Progress
 
 paths_argument = click.argument(
     "paths", nargs=-1, required=True, type=click.Path(exists=True, path_type=Path)
+)
+user_option = click.option(
+    "--user", default="", help="The owner of imported mail, contacts, events and files."
 )
 
 
@@ -19,11 +28,16 @@ def seed() -> None:
 @seed.command()
 @paths_argument
 @click.option("--name", help="The first file's name, if left out.")
+@user_option
 @force_option
 @json_option
-def load(paths: tuple[Path, ...], name: str | None, force: bool, as_json: bool) -> None:
-    """Make one seed, or a new version of it, from these files."""
-    loaded = Client().load_seed(name or paths[0].stem, *paths, force=force)
+def load(paths: tuple[Path, ...], name: str | None, user: str, force: bool, as_json: bool) -> None:
+    """Make one seed, or a new version of it, from these files and folders.
+
+    Besides YAML and JSON seeds: mbox, .eml, .ics, vCard, contacts as CSV, a folder as a Drive tree,
+    a Google Takeout archive and an fws snapshot.
+    """
+    loaded = _send(name or name_from(paths[0].name or Path.cwd().name), paths, user=user, force=force)
     if as_json:
         print_json(loaded)
     else:
@@ -32,9 +46,10 @@ def load(paths: tuple[Path, ...], name: str | None, force: bool, as_json: bool) 
 
 @seed.command()
 @paths_argument
-def check(paths: tuple[Path, ...]) -> None:
+@user_option
+def check(paths: tuple[Path, ...], user: str) -> None:
     """List every fault that loading would find, and store nothing."""
-    Client().load_seed("", *paths, check=True)
+    _send("", paths, user=user, check=True)
     click.echo("No faults.")
 
 
@@ -58,6 +73,40 @@ def export(name: str, as_json: bool) -> None:
 def rm(name: str) -> None:
     """Delete a seed with all its versions. Its worlds live on."""
     Client().request("DELETE", "seeds", name)
+
+
+def name_from(file_name: str) -> str:
+    """A seed's name for a file such as `All mail.mbox` or `takeout.tar.gz`."""
+    return re.sub(r"[^A-Za-z0-9_.-]+", "-", Path(file_name.removesuffix(".gz")).stem).strip("-.")
+
+
+def _send(name: str, paths: tuple[Path, ...], **options: Any) -> Json:
+    from workspace_worlds.runner.report import plain
+
+    with _progress_bar() if sys.stderr.isatty() else nullcontext() as progress:
+        answer = Client().load_seed(name, *paths, progress=progress, **options)
+    for warning in answer["warnings"]:
+        click.echo(plain(f"Warning: {warning['place']}: {warning['message']}"), err=True)
+    return answer
+
+
+@contextmanager
+def _progress_bar() -> Iterator[Progress]:
+    """Bytes while they are sent, then the time that the service has been at work."""
+    from rich import console, progress
+
+    columns = [progress.TextColumn("{task.description}"), progress.BarColumn(), progress.TaskProgressColumn()]
+    with progress.Progress(
+        *columns, progress.TimeElapsedColumn(), console=console.Console(stderr=True), transient=True
+    ) as bar:
+        sending = bar.add_task("Packing", total=None)
+
+        def show(sent: int, total: int) -> None:
+            bar.update(sending, description=f"Sending {total / 1e6:,.1f} MB", completed=sent, total=total)
+            if sent == total:
+                bar.add_task("Building the seed", total=None)
+
+        yield show
 
 
 def print_document(document: object, as_json: bool) -> None:

@@ -13,7 +13,7 @@ from worlds.api.describing import operation
 from worlds.api.paging import Page, PageQuery, page_of
 from worlds.api.shapes import Input
 from worlds.api.uploads import FILE_BODY, FORM_BODY, uploaded_files
-from worlds.errors import Refusal
+from worlds.errors import Fault, Refusal
 from worlds.models import Seed
 from worlds.seeding.files import read_files
 from worlds.seeding.schema import json_schema
@@ -21,6 +21,8 @@ from worlds.seeding.schema import json_schema
 
 class LoadQuery(Input):
     name: str = ""
+    user: str = ""
+    """The owner of imported mail, contacts, events and files."""
     check: bool = False
     """Only look for faults, and store nothing."""
     force: bool = False
@@ -31,6 +33,15 @@ class SeedSummary(BaseModel):
     name: str
     version: int
     created_at: datetime
+
+
+class CheckedSeed(BaseModel):
+    warnings: list[Fault]
+    """What the files hold that the seed lacks, or holds in another form."""
+
+
+class LoadedSeed(CheckedSeed, SeedSummary):
+    pass
 
 
 class SeedSource(SeedSummary):
@@ -46,20 +57,22 @@ class Seeds(ViewSet):
         own = Seed.objects.filter(team=team_of(request)).annotate(latest=Max("versions__number"))
         return page_of(query_of(request, PageQuery), own.filter(latest__isnull=False), "created_at", summary)
 
-    @operation("load_seed", {201: SeedSummary, 204: None}, body=FILE_BODY | FORM_BODY, query=LoadQuery)
+    @operation("load_seed", {200: CheckedSeed, 201: LoadedSeed}, body=FILE_BODY | FORM_BODY, query=LoadQuery)
     def create(self, request: Request) -> Response:
         """Add a version, unless the latest is the same. Running worlds keep the version that they have."""
         query = query_of(request, LoadQuery)
         if not (query.name or query.check):
             raise Refusal("Name the seed with `?name=`.")
-        source = read_files(uploaded_files(request, "MAX_SEED_BYTES"))
-        if query.check:
-            seeds.check_seed(team_of(request), source)
-            return Response(status=204)
-        version = seeds.load_seed(team_of(request), query.name, source, force=query.force)
-        return Response(
-            SeedSummary(name=query.name, version=version.number, created_at=version.created_at), 201
+        reading = read_files(uploaded_files(request, "MAX_SEED_BYTES"), query.user)
+        with reading.tracing_faults():
+            if query.check:
+                seeds.check_seed(team_of(request), reading.source)
+                return Response(CheckedSeed(warnings=reading.warnings))
+            version = seeds.load_seed(team_of(request), query.name, reading.source, force=query.force)
+        loaded = LoadedSeed(
+            name=query.name, version=version.number, created_at=version.created_at, warnings=reading.warnings
         )
+        return Response(loaded, 201)
 
     @operation("get_seed", {200: SeedSource})
     def retrieve(self, request: Request, name: str) -> Response:

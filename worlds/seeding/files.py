@@ -1,72 +1,142 @@
 """From the files that a person uploads to one seed document."""
 
-from collections.abc import Callable, Iterable
-from dataclasses import dataclass, replace
-from functools import cached_property
+import re
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
 from typing import Any
 
 from pydantic import ValidationError
 
-from worlds.documents import Unreadable, decode_text, parse_document
-from worlds.errors import Fault, Faulty
-from worlds.seeding.fields import faults_in
+from worlds.documents import Unreadable
+from worlds.errors import Fault, Faulty, Refusal
+from worlds.seeding.archives import Allowance, unpack
+from worlds.seeding.fields import ADDRESS, faults_in
+from worlds.seeding.formats import SEED_FORMATS, Json, Owner, PersonalFormat, SeedFile, SeedFormat
 
-Json = dict[str, Any]
+_DOCUMENTS = (".yaml", ".yml", ".json")
 
 
 @dataclass(frozen=True)
-class SeedFile:
-    name: str
-    data: bytes
+class Reading:
+    source: Json
+    warnings: list[Fault]
+    origins: list[tuple[Json, str]]
 
-    @cached_property
-    def document(self) -> Any:
-        """As YAML or JSON. Raises `Unreadable`."""
-        return parse_document(decode_text(self.data))
-
-    def has_key(self, *keys: str) -> bool:
-        """Whether it is a mapping with one of these keys, and not a seed in our own format."""
+    @contextmanager
+    def tracing_faults(self) -> Iterator[None]:
+        """Report a fault in an imported entry at its place in the file, not in the seed that we made."""
         try:
-            document = self.document
-        except Unreadable:
-            return False
-        return isinstance(document, dict) and "users" not in document and any(key in document for key in keys)
+            yield
+        except Faulty as error:
+            places = {id(entry): place for entry, place in self.origins}
+            error.faults = [Fault(self._traced(fault.place, places), fault.message) for fault in error.faults]
+            raise
+
+    def _traced(self, path: str, places: dict[int, str]) -> str:
+        node: Any = self.source
+        traced = path
+        for step in re.finditer(r"\[(\d+)\]|[^.[]+", path):
+            try:
+                node = node[int(step[1]) if step[1] else step[0]]
+            except (LookupError, TypeError):
+                break
+            if id(node) in places:
+                traced = ", ".join(filter(None, [places[id(node)], path[step.end() :].lstrip(".")]))
+        return traced
 
 
-@dataclass(frozen=True)
-class SeedFormat:
-    """A kind of file that is not in our own format."""
+def read_files(uploads: Iterable[tuple[str, bytes]], user: str = "") -> Reading:
+    """Several files make one seed: their lists are joined, and users are matched by address.
 
-    recognises: Callable[[SeedFile], bool]
-    # Given the seed so far, it gives a seed document. It may raise Unreadable, Faulty or ValidationError.
-    read: Callable[[SeedFile, Json], Json]
-    # A file that does not say whose it is is read after the others, and belongs to the seed's first user.
-    names_users: bool = True
-
-
-SEED_FORMATS: list[SeedFormat] = []  # Apps add to it. The first that recognises a file reads it.
-
-
-def read_files(files: Iterable[tuple[str, bytes]]) -> Json:
-    """Several files make one seed: their lists are joined, and users are matched by address."""
+    `user` owns the mail, contacts, events and files that come without a user of their own.
+    """
+    if user and not ADDRESS.fullmatch(user):
+        raise Refusal(f"The user {user!r} is not a mail address.")
+    given, allowance = [SeedFile(name, data, user=user) for name, data in uploads], Allowance()
+    files: list[SeedFile] = []
+    for upload in given:
+        with _faults_of(upload):
+            files += unpack(upload, allowance)
     seed: Json = {}
-    faults: list[Fault] = []
-    known = [(file, _format_of(file)) for file in (SeedFile(*pair) for pair in files)]
-    for file, format in sorted(known, key=lambda pair: not pair[1].names_users):
-        try:
-            _merge(seed, format.read(file, seed), "")
-        except Unreadable as error:
-            faults.append(error.fault(file.name))
-        except (Faulty, ValidationError) as error:
-            found = error.faults if isinstance(error, Faulty) else faults_in(error)
-            faults += [replace(one, place=", ".join(filter(None, [file.name, one.place]))) for one in found]
-    if faults:
+    known = [(file, _format_of(file)) for file in files]
+    documents = [(file, format) for file, format in known if isinstance(format, SeedFormat)]
+    for file, format in sorted(documents, key=lambda pair: not pair[1].names_users):
+        with _faults_of(file):
+            document = format.read(file, seed)
+            if format is _OWN_FORMAT and len(documents) > 1:
+                _note_origins(file, document, "")
+            _merge(seed, document, "")
+    if not any(file.faults for file, _ in documents):  # Otherwise there is no telling who the first user is.
+        _add_personal([(file, format) for file, format in known if isinstance(format, PersonalFormat)], seed)
+    # An upload that was only decompressed shares its notes with the file that came of it.
+    noted = {id(file.faults): file for file in given + files}.values()
+    if faults := [fault for file in noted for fault in file.faults]:
         raise Faulty("The seed", faults)
-    return seed
+    warnings = [_warning(file, *warning) for file in noted for warning in file.warnings.items()]
+    return Reading(seed, warnings, [origin for file in noted for origin in file.origins])
 
 
-def _format_of(file: SeedFile) -> SeedFormat:
-    return next((format for format in SEED_FORMATS if format.recognises(file)), _OWN_FORMAT)
+@contextmanager
+def _faults_of(file: SeedFile) -> Iterator[None]:
+    try:
+        yield
+    except Unreadable as error:
+        file.faults.append(error.fault(file.name))
+    except (Faulty, ValidationError) as error:
+        found = error.faults if isinstance(error, Faulty) else faults_in(error)
+        file.faults.extend(Fault(file.at(fault.place), fault.message) for fault in found)
+
+
+def _warning(file: SeedFile, message: str, places: list[str]) -> Fault:
+    return Fault(file.at(places[0]) + (f" and {len(places) - 1:,} more" if places[1:] else ""), message)
+
+
+def _format_of(file: SeedFile) -> SeedFormat | PersonalFormat:
+    personal = [format for format in SEED_FORMATS if isinstance(format, PersonalFormat)]
+    if file.members is not None:
+        return next(format for format in personal if format.recognises(file))
+    for format in personal:
+        if file.suffix in format.suffixes:
+            return format
+    # Personal formats go first, since they look only at the head of what may be a very large file.
+    candidates = sorted(SEED_FORMATS, key=lambda one: (one in personal) == (file.suffix in _DOCUMENTS))
+    return next((one for one in candidates if one.recognises(file)), _OWN_FORMAT)
+
+
+def _add_personal(files: list[tuple[SeedFile, PersonalFormat]], seed: Json) -> None:
+    owned = []
+    for file, format in files:
+        with _faults_of(file):
+            owned.append((file.user or format.owner(file), file, format))
+    for address, file, format in sorted(owned, key=lambda one: not one[0]):
+        with _faults_of(file):
+            format.add(file, Owner(_user(seed, address), seed))
+
+
+def _user(seed: Json, address: str) -> Json:
+    """The user with this address, who is added if need be. Without an address, the first."""
+    users = seed["users"] = seed.get("users") or []
+    if not isinstance(users, list):
+        raise Unreadable("Another file gives `users` that are not a list.")
+    for user in users:
+        if isinstance(user, dict) and address.lower() in ("", str(user.get("email")).strip().lower()):
+            return user
+    if not address:
+        raise Unreadable("The file does not say whose it is. Name its owner with --user, or `?user=`.")
+    added = {"email": address}
+    users.append(added)
+    return added
+
+
+def _note_origins(file: SeedFile, mapping: Json, path: str) -> None:
+    """Joining lists moves their entries, so each keeps its place in its own file."""
+    for key, listed in mapping.items():
+        for index, entry in enumerate(listed if isinstance(listed, list) else []):
+            if isinstance(entry, dict):
+                file.entry(entry, f"{path}{key}[{index}]")
+                if key == "users":
+                    _note_origins(file, entry, f"users[{index}].")
 
 
 def _read_own(file: SeedFile, seed: Json) -> Json:

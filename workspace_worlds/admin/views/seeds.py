@@ -2,11 +2,11 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from pathlib import PurePath
 from typing import Any
 
 from django import forms
 from django.conf import settings
+from django.contrib import messages
 from django.core.files.uploadedfile import UploadedFile
 from django.http import HttpRequest, HttpResponse
 from django.http.response import HttpResponseBase
@@ -27,7 +27,7 @@ from workspace_worlds.admin.pages import (
     team_field,
 )
 from workspace_worlds.admin.site import url
-from workspace_worlds.cli.seeds import as_yaml
+from workspace_worlds.cli.seeds import as_yaml, name_from
 from worlds.actions import seeds
 from worlds.errors import TooLarge
 from worlds.models import Seed, Team
@@ -72,6 +72,9 @@ class ImportForm(Form):
     )
     name = forms.CharField(
         required=False, help_text="The first file's, if empty. A name in use gets a new version."
+    )
+    user = forms.EmailField(
+        required=False, label="Owner", help_text="Whose mail, contacts, events or files these are."
     )
     force = forms.BooleanField(required=False, label="Replace edits that were made here")
 
@@ -125,11 +128,17 @@ def create(request: HttpRequest) -> HttpResponse:
 
 
 def upload(request: HttpRequest) -> HttpResponse:
-    def act(team: Team, uploads: "list[UploadedFile[bytes]]", name: str, force: bool) -> HttpResponse:
+    def act(
+        team: Team, uploads: "list[UploadedFile[bytes]]", name: str, user: str, force: bool
+    ) -> HttpResponse:
         if sum(file.size or 0 for file in uploads) > settings.MAX_SEED_BYTES:
             raise TooLarge(f"The limit is {settings.MAX_SEED_BYTES:,} bytes (WORLDS_MAX_SEED_BYTES).")
-        source = read_files((file.name or "", file.read()) for file in uploads)
-        version = seeds.load_seed(team, name or PurePath(uploads[0].name or "").stem, source, force=force)
+        reading = read_files(((file.name or "", file.read()) for file in uploads), user)
+        name = name or name_from(uploads[0].name or "")
+        with reading.tracing_faults():
+            version = seeds.load_seed(team, name, reading.source, force=force)
+        for warning in reading.warnings:
+            messages.warning(request, str(warning))
         return done(request, f"Imported {version}.", url("seed", version.seed_id))
 
     return form_page(request, _under_seeds("Import"), act, ImportForm(request))
