@@ -14,7 +14,7 @@ from living.models import Tally
 from living.waiting import WAIT
 from worlds import ids
 from worlds.fault_rules import FaultRule
-from worlds.scope import current_world
+from worlds.scope import WorldSettings
 from worlds.seeding import duration
 
 
@@ -49,14 +49,16 @@ class Counter:
         return int.from_bytes(draw[:8]) < rule.rate * 2**64
 
 
-def counters() -> list[Counter]:
-    return [Counter(*pair) for pair in enumerate(current_world().settings.get("faults", []))]
+def counters(settings: WorldSettings) -> list[Counter]:
+    return [Counter(*pair) for pair in enumerate(settings.get("faults", []))]
 
 
-def counters_of(method: str) -> list[Counter]:
+def counters_of(settings: WorldSettings, method: str) -> list[Counter]:
     if method in (WAIT, UPLOAD_STEP):
         return []
-    return [one for one in counters() if any(fnmatchcase(method, name) for name in one.source["method"])]
+    return [
+        one for one in counters(settings) if any(fnmatchcase(method, name) for name in one.source["method"])
+    ]
 
 
 def error_for(rule: FaultRule, method: str) -> GoogleError:

@@ -51,7 +51,8 @@ def _export_reactions() -> list[Json]:
 
 
 def _export_faults() -> list[Json]:
-    return [one.source | ({"seen": seen} if (seen := one.calls()) else {}) for one in faults.counters()]
+    counters = faults.counters(current_world().settings)
+    return [one.source | ({"seen": seen} if (seen := one.calls()) else {}) for one in counters]
 
 
 def _still_possible() -> tuple[list[Json], Names]:

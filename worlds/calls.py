@@ -15,7 +15,7 @@ from worlds import access, clock, statements, tokens
 from worlds.documents import storable
 from worlds.errors import BadToken, Missing, Refusal
 from worlds.models import Call, ClockMode, Snapshot, State, World
-from worlds.scope import Touch, current_world
+from worlds.scope import Touch, WorldSettings, current_world
 from worlds.times import rfc3339
 from worlds.tokens import Grant
 
@@ -48,6 +48,9 @@ class Entry:
 class Watcher(Protocol):
     """Follows the calls of a world that has faults or conditions. It has the world's lock throughout."""
 
+    def follows(self, settings: WorldSettings, entry: Entry) -> bool:
+        """Whether this call concerns it. It is asked of every call, and runs no query."""
+
     def fault(self, entry: Entry, *, writes: bool) -> Refusal | None:
         """The error for a call that would succeed. If it gives one, it sets the entry's `fault`."""
 
@@ -59,7 +62,7 @@ WATCHERS: list[Callable[[], Watcher]] = []
 
 
 class _Watched(Exception):
-    """Only its row says that a world is watched, so the call begins again."""
+    """Only its row says that a world watches a call, so the call begins again."""
 
 
 @contextmanager
@@ -80,7 +83,7 @@ def _logged(grant: Grant, entry: Entry, *, writes: bool, steps: bool, watched: b
     try:
         with transaction.atomic() if watched else nullcontext(), opening as opened:
             tokens.require_current(grant, opened)
-            if not watched and is_watched(opened):
+            if not watched and is_watched(opened, entry):
                 raise _Watched
             world, active = opened, current_world()
             yield
@@ -154,8 +157,8 @@ def known_methods() -> set[str]:
     return {name for names in METHOD_NAMES for name in names()}
 
 
-def is_watched(world: World) -> bool:
-    return bool(world.settings.get("faults") or world.settings.get("has_conditions"))
+def is_watched(world: World, entry: Entry) -> bool:
+    return any(make().follows(world.settings, entry) for make in WATCHERS)
 
 
 def log(

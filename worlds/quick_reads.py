@@ -41,7 +41,7 @@ def _attempt(grant: Grant, entry: Entry, work: Callable[[], T]) -> T:
         if (
             world.expired
             or timer_is_due
-            or calls.is_watched(world)
+            or calls.is_watched(world, entry)
             or grant.generation != world.token_generation
         ):
             break

@@ -164,9 +164,14 @@ def test_a_task_can_give_faults(api, server):
 
 @pytest.mark.parametrize(
     ("rules", "free"),
-    [("", True), (f"reactions: [{{user: {ADA}, reply: Hi}}]", True), ("faults: [{method: drive.*}]", False)],
+    [
+        ("", True),
+        (f"reactions: [{{user: {ADA}, reply: Hi}}]", True),
+        ("faults: [{method: drive.*}]", True),
+        ("faults: [{method: gmail.*, nth: 2}]", False),
+    ],
 )
-def test_a_read_takes_the_lock_only_in_a_world_with_faults_or_conditions(office, rules, free):
+def test_a_read_takes_the_lock_only_if_a_rule_must_count_it(office, rules, free):
     world = office(rules)
 
     def is_free():
