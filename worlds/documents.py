@@ -18,6 +18,13 @@ MAX_ALIAS_GROWTH = 10_000_000  # Characters, roughly, that YAML aliases may add 
 
 _NULLS = {"", "~", "null", "Null", "NULL"}
 _NO_KEY = object()
+# What the parser trips over without naming it, often only on a later line.
+_STUMBLING_BLOCKS = {
+    r"^ *\t+[\w-]": "This line is indented with a tab. Use spaces.",
+    r"^ *\xa0|^[ -]*[\w-]+:\xa0": "This line has a no-break space. Use an ordinary one.",
+    r"^```": "This is a Markdown code fence. Remove it.",
+    r"^ *(//|/\*)": "Neither JSON nor YAML has comments of this kind. Remove it.",
+}
 
 
 def parse_json(text: str | bytes) -> Any:
@@ -72,17 +79,23 @@ def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     return mapping
 
 
-def _require_storable(value: Any, depth: int = 0) -> None:
+def _require_storable(value: Any, path: tuple[str | int, ...] = ()) -> None:
     if isinstance(value, str):
         if UNSTORABLE.search(value):
-            raise Unreadable("Text cannot hold a NUL character or half of a surrogate pair.")
+            raise Unreadable(f"Text cannot hold a NUL character or half of a surrogate pair{_at(path)}.")
     elif isinstance(value, float) and not math.isfinite(value):
-        raise Unreadable("A number must be finite.")
+        raise Unreadable(f"A number must be finite{_at(path)}.")
     elif isinstance(value, dict | list):
-        if depth == settings.MAX_NESTING:
+        if len(path) == settings.MAX_NESTING:
             raise _too_deep()
-        for item in [*value, *value.values()] if isinstance(value, dict) else value:
-            _require_storable(item, depth + 1)
+        for step, item in value.items() if isinstance(value, dict) else enumerate(value):
+            _require_storable(step, path)
+            _require_storable(item, (*path, step))
+
+
+def _at(path: tuple[str | int, ...]) -> str:
+    steps = "".join(f"[{step}]" if isinstance(step, int) else f".{step[:100]}" for step in path)
+    return f", at {steps.lstrip('.')}" if path else ""
 
 
 def _too_deep(line: int | None = None) -> Unreadable:
@@ -150,10 +163,21 @@ def _parse_yaml(text: str) -> Any:
         mark = error.problem_mark
         if "nesting depth" in str(error.problem):  # The scanner reads ahead, and has a limit of its own.
             raise _too_deep(mark.line + 1 if mark else None) from None
-        raise Unreadable(f"{error.problem}.", mark.line + 1 if mark else None) from None
+        raise _explained(error, text) from None
     except yaml.YAMLError as error:
         raise Unreadable(f"{str(error).splitlines()[0]}.") from None
     documents = [document for document in stack[0].value if document is not None]
     if len(documents) > 1:
         raise Unreadable("The file holds several documents, split by `---`. Give one.")
     return documents[0] if documents else None
+
+
+def _explained(error: yaml.MarkedYAMLError, text: str) -> Unreadable:
+    if error.problem_mark is None:
+        return Unreadable(f"{error.problem}.")
+    last, lines = error.problem_mark.line, text.split("\n")
+    for index in range(max(last - 2, 0), min(last + 1, len(lines))):
+        for pattern, message in _STUMBLING_BLOCKS.items():
+            if re.search(pattern, lines[index]):
+                return Unreadable(message, index + 1)
+    return Unreadable(f"{error.problem}.", last + 1)

@@ -11,12 +11,21 @@ UNITS = {"w": "weeks", "d": "days", "h": "hours", "m": "minutes", "s": "seconds"
 WEEKDAYS = ["monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday"]
 NAMED_DAYS = {"yesterday": -1, "today": 0, "tomorrow": 1}
 YEARS = range(1000, 9000)  # Far enough from the ends of the calendar for any zone or offset.
+MONTHS = "january february march april may june july august september october november december".split()  # noqa: SIM905
 
 _AMOUNT = r"(\d+(?:\.\d+)?) ?([wdhms]) ?"
 _DAY = rf"{'|'.join(NAMED_DAYS)}|(?:next |last )?(?:{'|'.join(WEEKDAYS)})|[+-]\d+[dw]"
 _DAY_AND_TIME = re.compile(
     rf"(?P<day>{_DAY})(?: (?:at )?(?P<hour>\d\d?)(?::(?P<minute>\d\d))? ?(?P<half>[ap]m)?)?"
 )
+_NTH = r"(?P<day>\d\d?)(?:st|nd|rd|th)?"
+_WRITTEN_DAYS = [
+    re.compile(
+        rf"(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*,? )?{day},?[ -](?P<year>\d{{4}})\b(?:,| at)?",
+        re.IGNORECASE | re.ASCII,
+    )
+    for day in (rf"{_NTH}[ -](?P<month>[a-z]{{3,9}})\.?", rf"(?P<month>[a-z]{{3,9}})\.? {_NTH}")
+]
 
 
 def parse_duration(text: str) -> timedelta:
@@ -53,6 +62,12 @@ def parse_instant(text: str) -> datetime:
     return parse_time(text, no_now, UTC).astimezone(UTC)
 
 
+def is_whole_day(text: str) -> bool:
+    """Whether a time that `parse_time` accepts has no time of day."""
+    words = _with_iso_day(" ".join(text.split())).lower()
+    return bool(re.fullmatch(r"\d{4}-?\d\d-?\d\d|tomorrow|(next |last )?[a-z]+day", words))
+
+
 def rfc3339(moment: datetime, *, milliseconds: bool = False) -> str:
     """In UTC. A fraction shows if there is one, or always with `milliseconds`."""
     precision = "milliseconds" if milliseconds or moment.microsecond else "seconds"
@@ -81,7 +96,11 @@ def _parse(text: str, now: Callable[[], datetime], zone: tzinfo) -> datetime:
 def _absolute(text: str) -> datetime:
     if re.match(r"\d\d?[/.-]\d\d?[/.-]\d{2,4}", text):
         raise ValueError(f"{text!r} could have its day or its month first. Write it as 2026-04-07.")
-    iso = re.sub(r"^(\d{4})[/.-](\d\d?)[/.-](\d\d?)", lambda m: f"{m[1]}-{m[2]:0>2}-{m[3]:0>2}", text.upper())
+    iso = re.sub(
+        r"(?<= )(?P<hour>\d\d?)(?::(?P<minute>\d\d))?(?P<second>:\d\d)? ?(?P<half>[ap]m)\b",
+        lambda match: f"{_time_of_day(match):%H:%M}{match['second'] or ''}",
+        _with_iso_day(text).lower(),
+    ).upper()
     iso = re.sub(r"(?<=[T ])(\d:)", r"0\1", iso, count=1)
     try:
         return datetime.fromisoformat(re.sub(r" ?(UTC|GMT)$", "Z", iso))
@@ -94,6 +113,15 @@ def _absolute(text: str) -> datetime:
         moment = parsedate_to_datetime(text)
         return moment.replace(tzinfo=UTC) if text.endswith("-0000") else moment
     raise ValueError(f"{text!r} is not a time. Write it as 2026-04-07T12:00:00Z, -3h or tomorrow 09:00.")
+
+
+def _with_iso_day(text: str) -> str:
+    """`2026/4/7`, `7 Apr 2026` and `April 7th, 2026` all become `2026-04-07`."""
+    for match in filter(None, (pattern.match(text) for pattern in _WRITTEN_DAYS)):
+        for number, month in enumerate(MONTHS, 1):
+            if month.startswith(match["month"].lower()):
+                return f"{match['year']}-{number:02}-{match['day']:0>2}{text[match.end() :]}"
+    return re.sub(r"^(\d{4})[/.-](\d\d?)[/.-](\d\d?)", lambda m: f"{m[1]}-{m[2]:0>2}-{m[3]:0>2}", text)
 
 
 def _day(words: str, today: date) -> date:

@@ -19,7 +19,7 @@ from worlds.ids import BASE32HEX, new_id
 from worlds.models import Account, Group
 from worlds.scope import current_world
 from worlds.seeding import Place, duration, local_time, refs_of
-from worlds.times import rfc3339
+from worlds.times import is_whole_day, rfc3339
 
 _KEPT = (bodies.WRITABLE - {"start", "end"}) | {"organizer", "creator", "htmlLink", "hangoutLink", "locked"}
 
@@ -146,10 +146,7 @@ def _time(written: SeedEventTime, zone: ZoneInfo, named: Json, all_day: bool) ->
     if written.at is None:
         return written.model_dump(exclude_none=True)
     moment = local_time(written.at, zone)
-    if all_day or re.fullmatch(
-        r"\d{4}[/.-]\d\d?[/.-]\d\d?|today|tomorrow|yesterday|(next |last )?[a-z]+day",
-        written.at.strip().lower(),
-    ):
+    if all_day or is_whole_day(written.at):
         return {"date": moment.date().isoformat()}
     return {"dateTime": show(moment, moment.tzinfo or zone), **named}
 

@@ -110,9 +110,13 @@ def _numbers(text: str, day_first: bool | None) -> tuple[int, int, int]:
 
 
 def _settle_name(card: Card) -> None:
-    """People builds the whole name from its parts, so a whole name that says more is kept as "File as"."""
+    """People builds the whole name from its parts, so what the whole says besides needs another place."""
     name = card.person.get("names", [{}])[0]
-    parts = " ".join(name.get(part, "") for part in NAME_PARTS)
-    whole = name.pop("unstructuredName", "") if parts.strip() else ""
-    if not set(re.findall(r"\w+", whole)) <= set(re.findall(r"\w+", parts)):
+    if not (known := set(re.findall(r"\w+", " ".join(name.get(part, "") for part in NAME_PARTS)))):
+        return
+    whole = name.pop("unstructuredName", "")
+    rest = " ".join(word for word in whole.split() if not set(re.findall(r"\w+", word)) <= known)
+    if rest and "givenName" not in name:  # As under the headers Name and Surname.
+        name["givenName"] = rest
+    elif rest:
         card.add("fileAses", value=whole)

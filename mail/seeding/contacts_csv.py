@@ -3,6 +3,7 @@
 import csv
 import io
 import re
+import unicodedata
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
@@ -28,7 +29,7 @@ Row = tuple[int, list[str]]  # With the line that it starts on.
 
 
 def add_csv(file: SeedFile, owner: Owner) -> None:
-    text = decode_text(file.data)
+    text = unicodedata.normalize("NFC", decode_text(file.data)).replace("\xa0", " ")
     if found := UNSTORABLE.search(text):
         raise Unreadable("Text cannot hold a NUL character.", text.count("\n", 0, found.start()) + 1)
     known, line, delimiter = _find_header(text)
@@ -51,7 +52,7 @@ def _rows(text: str, delimiter: str) -> Iterator[Row]:
     )
     try:
         for row in reader:
-            if any(cells := [cell.strip() for cell in row]):
+            if any(cells := [cell.strip() for cell in row]) and not cells[0].startswith("```"):
                 yield line, cells
             line = reader.line_num + 1
     except csv.Error as error:
@@ -102,6 +103,8 @@ class _Table:
         day_first = self._day_first()
         for line, cells in self.rows:
             card = Card(f"line {line}")
+            if len(cells) < len(self.header) and any(self.header[len(cells) :]):
+                self.file.warn("A row with too few cells is read as a contact, from the left.", card.place)
             values: dict[tuple[str, str], Json] = {}
             for number, (name, column, cell) in enumerate(zip_longest(self.header, self.columns, cells), 1):
                 if not cell or _NO_DATE.fullmatch(cell) or (str(name).lower(), cell.lower()) in _UNSET:

@@ -5,7 +5,7 @@ import codecs
 import csv
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from datetime import datetime
 from itertools import islice
@@ -45,14 +45,14 @@ class _Mail(NamedTuple):
 
 
 def add_mbox(file: SeedFile, owner: Owner) -> None:
-    _add(file, owner, _split(file))
+    _add(file, owner, _split(file), set(owner.entries("mail", "id")))
 
 
 def add_eml(file: SeedFile, owner: Owner) -> None:
     if _is_mbox(file):
         add_mbox(file, owner)
     else:
-        _add(file, owner, iter([_Mail(_as_bytes(file.data))]))
+        _add(file, owner, [_Mail(_as_bytes(file.data))], set())
 
 
 def takeout_owner(file: SeedFile) -> str:
@@ -95,20 +95,20 @@ def _split(file: SeedFile) -> Iterator[_Mail]:
         separator, line = following, line + 1 + text.count(b"\n")
 
 
-def _add(file: SeedFile, owner: Owner, mails: Iterator[_Mail]) -> None:
-    held, ids = owner.section("mail"), owner.entries("mail", "id")
+def _add(file: SeedFile, owner: Owner, mails: Iterable[_Mail], ids: set[str]) -> None:
+    held = owner.section("mail")
     for mail in mails:
         with file.attempt(mail.place):
             head = parsing.parse(mail.raw, headers_only=True)
             if not any(name in head for name in ("from", "to", "subject", "date", "message-id")):
                 raise ValueError("This is not a mail: it starts with no From, To, Subject or Date header.")
-            if mail.gmail_id in ids:
+            if mail.gmail_id and mail.gmail_id in ids:
                 file.warn("A mail that has been read already is left out.", mail.place)
             elif (_mozilla_flags(head) or 0) & _MOZILLA_DELETED:
                 file.warn("A mail that Thunderbird has deleted is left out.", mail.place)
             else:
                 held.append(file.entry(_entry(file, mail, head, owner), mail.place))
-                ids |= {mail.gmail_id: held[-1]} if mail.gmail_id else {}
+                ids.add(mail.gmail_id)
 
 
 def _entry(file: SeedFile, mail: _Mail, head: Part, owner: Owner) -> Json:

@@ -300,6 +300,15 @@ def test_an_import_lists_its_faults_and_replaces_edits_only_when_told(member, se
     assert section("users").texts(".row-link") == ["new@example.com"]
 
 
+def test_an_import_takes_an_owner_and_shows_its_warnings(member, seed):
+    upload = {"uploads": ("My people.csv", b"Name,Hobby\nAda,Chess\n")}
+
+    text = member.open("/admin/seeds/import/").submit(files=upload, user="sam@example.com").text
+
+    assert "Imported My-people@1" in text
+    assert "My people.csv, line 2: The column 'Hobby' is kept as a custom field." in text
+
+
 @pytest.mark.parametrize("state", ["drafted", "published"])
 def test_the_cli_needs_force_to_load_over_edits(cli, section, publish, team, tmp_path, state):
     section("labels/new").submit("Save", name="Mine")

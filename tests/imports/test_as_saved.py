@@ -2,10 +2,15 @@
 
 import codecs
 import json
+import random
 
 import pytest
 
-from tests.imports.support import SAM, sample, source
+from tests.imports.support import SAM, sample, source, zipped
+from tests.imports.test_fws import STORE
+from worlds.actions.seeds import check_seed
+from worlds.errors import Faulty
+from worlds.seeding.files import read_files
 
 TEXTS = {
     name: sample(name)
@@ -39,6 +44,67 @@ def test_values_that_yaml_would_turn_into_something_else(load):
     [user] = world.export()["users"]
     assert (user["contacts"][0]["name"], user["contacts"][0]["phone"]) == ("no", "007")
     assert (user["mail"][0]["subject"], user["tasks"][0]["title"]) == ("09:00", "1.10")
+
+
+def test_other_spellings_of_a_date(load):
+    days = [
+        "2026/4/10",
+        "20260410",
+        "10 Apr 2026",
+        "10-Apr-2026",
+        "April 10th, 2026",
+        "Friday, 10 April 2026",
+    ]
+    times = [
+        "2026-04-10 2:30 PM",
+        "10 April 2026 14:30",
+        "Apr 10, 2026 at 2:30pm",
+        "Fri, 10 Apr 2026 14:30 -0000",
+    ]
+    seed = {"users": [{"email": SAM, "events": [{"start": start} for start in days + times]}]}
+
+    world, _ = load({"seed.json": json.dumps(seed)})
+
+    starts = [event["start"] for event in world.export()["users"][0]["events"]]
+    assert starts == [{"date": "2026-04-10"}] * 6 + [{"dateTime": "2026-04-10T14:30:00Z"}] * 4
+
+
+def test_a_refusal_names_what_the_parser_tripped_over(faults):
+    files = {
+        "tab.yaml": "users:\n\t- email: a@b.c\n",
+        "space.yaml": "now:\xa02026-04-07\nusers: []\n",
+        "fence.yaml": "```yaml\nusers: []\n```\n",
+        "comment.json": '// Mine\n{\n  "users": []\n}',
+        "nul.json": '{"users": [{"name": "A\\u0000"}]}',
+    }
+
+    assert faults(files) == [
+        "tab.yaml, line 2: This line is indented with a tab. Use spaces.",
+        "space.yaml, line 1: This line has a no-break space. Use an ordinary one.",
+        "fence.yaml, line 1: This is a Markdown code fence. Remove it.",
+        "comment.json, line 1: Neither JSON nor YAML has comments of this kind. Remove it.",
+        "nul.json: Text cannot hold a NUL character or half of a surrogate pair, at users[0].name.",
+    ]
+
+
+def test_an_import_goes_to_one_user_though_two_share_a_list():
+    seed = f"users: [{{email: {SAM}, mail: &none []}}, {{email: ada@example.com, mail: *none}}]"
+    users = read_files([("a.yaml", seed.encode()), ("a.eml", b"Subject: Hi")]).source["users"]
+    assert [len(user["mail"]) for user in users] == [1, 0]
+
+
+@pytest.mark.parametrize("name", [*TEXTS, "store.json", "folder.zip"])
+def test_a_damaged_file_loads_or_is_refused(name, team):
+    others = {"store.json": json.dumps(STORE).encode(), "folder.zip": zipped({"a/b.txt": "B", "c.eml": "C"})}
+    whole, chance = others.get(name) or TEXTS[name].encode(), random.Random(name)
+    for _ in range(10):
+        start, other = chance.randrange(len(whole)), chance.randrange(len(whole))
+        patch = chance.choice([b"", b"9", b"\n", b"\0", b"\xff", b'"', b";", b",", whole[other : other + 30]])
+        damaged = whole[:start] + patch + whole[start + chance.choice([0, 1, 1, 5, 40]) :]
+        try:
+            check_seed(team, read_files([(name, damaged)], SAM).source)
+        except Faulty as refusal:
+            assert all(fault.place for fault in refusal.faults), damaged  # noqa: PT017
 
 
 def test_a_plain_body_is_checked_with_its_warnings_and_not_stored(api):

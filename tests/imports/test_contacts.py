@@ -1,6 +1,7 @@
 import pytest
 
 from tests.imports.support import SAM, sample, source
+from worlds.seeding.files import read_files
 
 
 def contacts(world):
@@ -78,6 +79,7 @@ def test_vcards_of_several_versions_and_the_same_contacts_in_two_files(load):
         "NAME;E-Mail\nAda Novak;ada@example.com\n",
         "sep=|\nName|Email\nAda Novak|ada@example.com",
         'Our contacts\n\n full_name \t email address \t\n\t\t\n "Ada Novak" \t ada@example.com \t\n',
+        "```csv\nName,Email\nAda\xa0Novak,ada@example.com\n```\n",
         "Email,Name\nada@example.com,Ada Novak\nEmail,Name\n",
     ],
 )
@@ -103,6 +105,21 @@ def test_a_table_as_people_type_it(text):
 def test_a_birthday_in_any_spelling_that_leaves_no_doubt(days):
     first, *_ = people("Name;Birthday\n" + "".join(f"Ada;{day}\n" for day in days))
     assert first["birthdays"] == [{"date": {"year": 1990, "month": 4, "day": 7}}]
+
+
+@pytest.mark.parametrize("row", ["Zoë,Müller", "Zoë Müller,Müller", "Zoe\u0308,Mu\u0308ller"])
+def test_a_name_beside_a_surname(row):
+    assert people(f"Name,Surname\n{row}") == [{"names": [{"givenName": "Zoë", "familyName": "Müller"}]}]
+
+
+def test_rows_that_may_not_be_contacts_are_reported():
+    reading = read_files([("a.csv", b"Our people\nName,Phone\nAda,1\nEnd of list\n")], SAM)
+    assert [warning.place for warning in reading.warnings] == ["a.csv, line 1", "a.csv, line 4"]
+
+
+def test_spaces_at_the_ends_of_a_vcards_lines():
+    padded = sample("contacts.vcf").replace("=\n", "= \n").replace("VCARD\n", "VCARD \n")
+    assert source("a.vcf", padded) == source("a.vcf", sample("contacts.vcf"))
 
 
 def test_every_doubtful_cell_is_named(faults):

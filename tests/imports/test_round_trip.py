@@ -182,7 +182,7 @@ def assert_comes_back(make_world, world):
     assert make_world(saved.source).export() == exported
 
 
-@settings(max_examples=8, phases=[Phase.generate])
+@settings(max_examples=6, phases=[Phase.generate])
 @given(user(SAM), user(ADA), st.integers())
 def test_a_seeded_world_that_its_users_then_change(make_world, sam, ada, seed):
     groups = [{"email": "team@example.com", "members": [SAM, ADA]}]

@@ -86,7 +86,7 @@ def read_components(data: bytes, kind: str) -> list[Component]:
 def _text_of(data: bytes) -> str:
     with suppress(UnicodeDecodeError):  # Some writers fold a line in the middle of a character.
         data = re.sub(rb"(\r?\n[ \t])([\x80-\xbf]+)", rb"\2\1", data).decode().encode()
-    return decode_text(data)
+    return re.sub(r"= +\n(?=\S)", "=\n", decode_text(data))  # Spaces after a quoted-printable line break.
 
 
 def _property(text: str, line: int) -> Property:

@@ -64,7 +64,7 @@ def read_files(uploads: Iterable[tuple[str, bytes]], user: str = "") -> Reading:
     for file, format in sorted(documents, key=lambda pair: not pair[1].names_users):
         with _faults_of(file):
             document = format.read(file, seed)
-            if format is _OWN_FORMAT and len(documents) > 1:
+            if format is _OWN_FORMAT and len(files) > 1:
                 _note_origins(file, document, "")
             _merge(seed, document, "")
     if not any(file.faults for file, _ in documents):  # Otherwise there is no telling who the first user is.
@@ -105,6 +105,9 @@ def _format_of(file: SeedFile) -> SeedFormat | PersonalFormat:
 
 
 def _add_personal(files: list[tuple[SeedFile, PersonalFormat]], seed: Json) -> None:
+    for user in seed["users"] if isinstance(seed.get("users"), list) else []:
+        if isinstance(user, dict):  # Through a YAML alias, users may share the lists that are added to.
+            user |= {key: list(value) for key, value in user.items() if isinstance(value, list)}
     owned = []
     for file, format in files:
         with _faults_of(file):
