@@ -33,6 +33,13 @@ _RESET = (
     "next_due_at",
 )
 
+# The lock keeps clean-up from taking a snapshot that lost its last holder a moment ago.
+_NEW_TOP = """
+    WITH start AS (SELECT * FROM worlds_snapshot WHERE id = %s FOR KEY SHARE),
+    top AS (INSERT INTO worlds_layer (parent_id, frozen) SELECT top_id, false FROM start RETURNING id)
+    SELECT top.id, chain || top.id, counter, next_timer_at FROM start, top
+"""
+
 # For each team: its live worlds when they were last counted, less the newest layer's id at that time.
 _head_counts: dict[int, int] = {}
 
@@ -112,7 +119,8 @@ def freeze(world: World, *, kept: bool = False) -> Snapshot:
     # An empty top is not worth a level: a hundred forks of one state share one chain.
     if _holds_anything(world.top_id):
         statements.update(Layer(pk=world.top_id, frozen=True), ["frozen"])
-        _add_top(world, world.chain)
+        statements.insert([top := Layer(parent_id=world.top_id)])
+        world.top_id, world.chain = top.id, [*world.chain, top.id]
         statements.update(world, ["top", "chain"])
     snapshot = Snapshot(
         **world.inheritance(),
@@ -129,9 +137,7 @@ def freeze(world: World, *, kept: bool = False) -> Snapshot:
 @transaction.atomic
 def reset(world_id: str, *, rotate: bool = False) -> World:
     world = access.lock_world(world_id)
-    start = statements.get(Snapshot, world.reset_point_id)
-    _add_top(world, start.chain)
-    world.counter, world.next_timer_at = start.counter, start.next_timer_at
+    _begin_at(world, world.reset_point_id)
     world.episode += 1
     world.token_generation += rotate
     clock.rewind(world)
@@ -179,7 +185,6 @@ def delete_world(world_id: str) -> None:
 
 @transaction.atomic(savepoint=False)
 def _start(snapshot: Snapshot, baseline_id: str, options: Options) -> World:
-    _hold(snapshot)
     world = World(
         **snapshot.inheritance(),
         baseline_id=baseline_id,
@@ -195,7 +200,7 @@ def _start(snapshot: Snapshot, baseline_id: str, options: Options) -> World:
         overrides["faults"] = options.faults
     world.settings = snapshot.settings | overrides
     _set_clock(world, snapshot, options)
-    _add_top(world, snapshot.chain)
+    _begin_at(world, snapshot.id)
     _require_room(world)
     statements.insert([world])
     return world
@@ -214,15 +219,10 @@ def _set_clock(world: World, snapshot: Snapshot, options: Options) -> None:
     clock.rewind(world)
 
 
-def _add_top(world: World, below: list[int]) -> None:
-    statements.insert([top := Layer(parent_id=below[-1])])
-    world.top_id, world.chain = top.id, [*below, top.id]
-
-
-def _hold(snapshot: Snapshot) -> None:
-    """Keep clean-up from taking a snapshot that lost its last holder a moment ago."""
-    if not statements.run("SELECT 1 FROM worlds_snapshot WHERE id = %s FOR KEY SHARE", snapshot.id):
+def _begin_at(world: World, snapshot_id: str) -> None:
+    if not (begun := statements.run(_NEW_TOP, snapshot_id)):
         raise Missing("The seed or snapshot has just been deleted.")
+    [(world.top_id, world.chain, world.counter, world.next_timer_at)] = begun
 
 
 def _require_room(new: World) -> None:
