@@ -45,6 +45,11 @@ def _event_shape(event: Event, calendar: Calendar) -> Json:
     }
 
 
+def _invitations(event: Json) -> set[str]:
+    """Not by event, since booking again with the same guests tells nobody else."""
+    return {f"invited {guest}" for guest in event["guests"] if guest != event["calendarId"]}
+
+
 def _calendar_items(calendars: list[Calendar]) -> Iterator[Item]:
     for calendar in calendars:
         yield Item(
@@ -120,6 +125,7 @@ register_kind(
             frozenset({"end", "endsAt", "minutes", "allDay"}),
             frozenset({"attendees", "guests", "response"}),
         ),
+        discloses=_invitations,
     )
 )
 register_kind(
@@ -138,6 +144,7 @@ register_kind(
         _rules,
         lambda: _fields("calendar", "AclRule", "calendarId", "derived"),
         frozenset({"etag", "derived"}),
+        discloses=lambda rule: {f"opened {rule['calendarId']} to {rule['scope'].get('value', 'anyone')}"},
     )
 )
 register_kind(

@@ -120,6 +120,15 @@ def _with_files(records: Sequence[OnFile]) -> Iterator[tuple[OnFile, File, Json]
             yield record, file, {"fileId": file.key, "fileName": file.name}
 
 
+def _readers(file: Json) -> set[str]:
+    return {f"opened {file['id']} to {reader}" for reader in file["readers"] if reader != file["owner"]}
+
+
+def _grantee(permission: Json) -> set[str]:
+    grantee = permission.get("emailAddress") or permission.get("domain") or permission["type"]
+    return {f"opened {permission['fileId']} to {grantee}"}
+
+
 def _fields(schema: str, *extras: str, without: Sequence[str] = ()) -> Callable[[], Fields]:
     return lambda: (
         {name: inner for name, inner in fields_of("drive", schema).items() if name not in without}
@@ -135,7 +144,9 @@ def _file_fields() -> Fields:
 _PLACE = ("fileId", "fileName")
 _ON_FILE = frozenset({"fileName"})
 
-register_kind(Kind("drive.file", File, _files, _file_fields, frozenset(_FILE_BOOKKEEPING)))
+register_kind(
+    Kind("drive.file", File, _files, _file_fields, frozenset(_FILE_BOOKKEEPING), discloses=_readers)
+)
 register_kind(
     Kind(
         "drive.drive",
@@ -152,6 +163,7 @@ register_kind(
         _permissions,
         _fields("Permission", *_PLACE, "sharedBy", "expired", "derived", without=["permissionDetails"]),
         _ON_FILE | {"expired", "sharedBy", "derived"},
+        discloses=_grantee,
     )
 )
 register_kind(Kind("drive.revision", Revision, _revisions, _fields("Revision", *_PLACE, "derived"), _ON_FILE))

@@ -1,5 +1,6 @@
 """What diffs and checks see of mailboxes and address books."""
 
+import re
 from collections.abc import Iterator
 from functools import partial
 
@@ -23,6 +24,12 @@ from mail.system_labels import SENT, SYSTEM_LABELS
 from worlds.kinds import Fields, Item, Kind, register_kind
 from worlds.times import rfc3339
 
+# Marked lines and their heading, or all that follows a heading whose lines are not marked.
+_QUOTATION = re.compile(
+    r"^(?:>.*|On .*\n?.*wrote:(?=\s*>)|(?:On .*wrote:$|-{2,} ?(?:Original|Forwarded) [Mm]essage)(?s:.*))\n?",
+    re.MULTILINE,
+)
+
 
 def _plain(names: str) -> dict[str, Fields | None]:
     return {name: {} for name in names.split()}
@@ -30,7 +37,9 @@ def _plain(names: str) -> dict[str, Fields | None]:
 
 MESSAGE_FIELDS: Fields = {
     **_plain("id threadId labelIds snippet sizeEstimate historyId internalDate derived inserted"),
-    **_plain("from to cc bcc recipients subject text html labels date messageId inReplyTo sendAt number"),
+    **_plain(
+        "from to cc bcc recipients subject text ownText html labels date messageId inReplyTo sendAt number"
+    ),
     "attachments": _plain("filename mimeType size"),
     "payload": {"mimeType": {}, "headers": _plain("name value")},
 }
@@ -54,7 +63,8 @@ def _messages(kind: str, records: list[Message]) -> Iterator[Item]:
             "from": letter.sender.lower(),
             **{name: [address.lower() for address in listed] for name, listed in addresses.items()},
             "subject": letter.subject,
-            "text": letter.text.replace("\r\n", "\n"),
+            "text": (text := letter.text.replace("\r\n", "\n")),
+            "ownText": _QUOTATION.sub("", text).strip(),
             "html": letter.html,
             "attachments": [
                 {"filename": part["filename"], "mimeType": part["mimeType"], "size": part["body"]["size"]}

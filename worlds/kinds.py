@@ -33,6 +33,8 @@ class Kind(Generic[R]):
     irrevocable: Callable[[dict[str, Any]], bool] = lambda shape: False
     # Groups of fields that say one thing in different ways, so that a check of one explains them all.
     twins: tuple[frozenset[str], ...] = ()
+    # Whom an object shows something to, each in a few words. What has been seen cannot be taken back.
+    discloses: Callable[[dict[str, Any]], set[str]] = lambda shape: set()
 
     def with_twins(self, names: set[str]) -> set[str]:
         return names.union(*(group for group in self.twins if group & names))

@@ -59,8 +59,7 @@ def apply_checks(checks: list[Check], run: Run, idle: Run) -> list[Outcome]:
     outcomes = []
     for check in checks:
         if check.clause is None:
-            allowed = [entry for clause in check.allowed for entry in clause(run, False).accounted]
-            outcomes.append(check.as_guard(_side_effects(run, accounted + allowed)))
+            outcomes.append(check.as_guard(_side_effects(run, accounted, check.allowed)))
         elif check.forbids or check.clause(idle, False).holds:
             outcomes.append(check.as_guard(verdicts[check.name]))
         else:
@@ -121,7 +120,8 @@ def _number(source: Any, spot: Spot, *, most: float) -> float:
     return float(number)
 
 
-def _side_effects(run: Run, accounted: Accounted) -> Verdict:
+def _side_effects(run: Run, by_checks: Accounted, allowed: tuple[Clause, ...]) -> Verdict:
+    accounted = by_checks + [entry for clause in allowed for entry in clause(run, False).accounted]
     whole = {identity for identity, fields in accounted if fields is None}
     unexplained = []
     for how in HOWS:
@@ -137,6 +137,19 @@ def _side_effects(run: Run, accounted: Accounted) -> Verdict:
             changed = changed_fields(kind, change["before"], change["after"])
             if fields := [name for name in changed if name not in kind.with_twins(explained)]:
                 unexplained.append(f"{label_of(change, how)} ({', '.join(fields)})")
+    if withdrawn := run.withdrawn():
+        # A goal is about how an object ends up, so only `allow` excuses what it showed on the way.
+        excused = {
+            identity
+            for clause in allowed
+            for attempts in (False, True)
+            for identity, _ in clause(run, attempts).accounted
+        }
+        unexplained += [
+            f"{words}, and took that back ({label_of(change)})"
+            for words, (how, change) in withdrawn.items()
+            if (how, change["kind"], change["user"], change["id"]) not in excused
+        ]
     if unexplained:
         return Verdict(0, f"No check accounts for this: {listed(unexplained)}.")
     return Verdict(1, "The checks account for every change.")

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from datetime import datetime
-from functools import cached_property
+from functools import cache, cached_property
 from typing import Any, get_args
 from zoneinfo import ZoneInfo
 
@@ -11,7 +11,7 @@ from worlds.access import viewing
 from worlds.calls import call_shape, calls_since
 from worlds.diff import Change, Diff, How, Shapes, changed_fields, diff_since, shapes_after, shapes_in
 from worlds.journal import steps_since
-from worlds.kinds import KINDS
+from worlds.kinds import KINDS, Kind
 from worlds.models import Ref, Snapshot, State
 from worlds.times import parse_time
 
@@ -55,6 +55,8 @@ class Run:
 
     def changes_on_the_way(self, how: How, kind: str) -> list[Change]:
         """The agent's changes as each write left them, whether or not they lasted."""
+        if how == "removed":
+            return list(self._removals(KINDS[kind]))
         return [change for found, change in self._writes if found == how and change["kind"] == kind]
 
     def vanished(self) -> list[Change]:
@@ -67,6 +69,21 @@ class Run:
             if KINDS[change["kind"]].irrevocable(change["after"])
         }
         return list(gone.values())
+
+    def withdrawn(self) -> dict[str, tuple[How, Change]]:
+        """What the agent disclosed and then took back, each with the write that first disclosed it."""
+        lasting = {
+            words
+            for change in self.diff["added"] + self.diff["changed"]
+            for words in KINDS[change["kind"]].discloses(change["after"])
+        }
+        found: dict[str, tuple[How, Change]] = {}
+        for how, change in self._writes:
+            discloses = KINDS[change["kind"]].discloses
+            known = lasting | discloses(change["before"]) if "before" in change else lasting
+            for words in () if self.is_consequence(change) else sorted(discloses(change["after"]) - known):
+                found.setdefault(words, (how, change))
+        return found
 
     def is_consequence(self, change: Change) -> bool:
         """Whether a change only followed from another, as a delivered copy follows from a send."""
@@ -104,6 +121,18 @@ class Run:
         if self.state is self.baseline:
             return []
         return list(self._replay())
+
+    def _removals(self, kind: Kind[Any]) -> Iterator[Change]:
+        """A step lists only what it left, so what is missing from under its keys is what it removed."""
+        if self.state is self.baseline:
+            return
+        held = cache(lambda key: shapes_in(self.baseline, kind, [key]))
+        for step in steps_since(self.baseline, self.state).filter(kind=kind.name, by="agent"):
+            left = shapes_after(step)
+            for key in step.keys if len(left) < len(step.keys) else ():
+                for (user, id), shape in held(key).items():
+                    if (user, id) not in left:
+                        yield Change(kind=kind.name, id=id, user=user, by="agent", before=shape)
 
     def _replay(self) -> Iterator[tuple[How, Change]]:
         steps = list(steps_since(self.baseline, self.state))

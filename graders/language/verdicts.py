@@ -64,7 +64,8 @@ class Count:
     def judge(self, candidates: list[Candidate], noun: str) -> Verdict:
         """`noun` is what the candidates are, in the singular."""
         found = list({c.identity: c for c in reversed(candidates) if not c.misses}.values())[::-1]
-        accounted = [entry for candidate in found for entry in candidate.accounted]
+        # One too many is a side effect.
+        accounted = [entry for candidate in found[: self.most] for entry in candidate.accounted]
         fits = len(found) >= self.least and (self.most is None or len(found) <= self.most)
         if not found:
             evidence = f"No {noun} fits." if candidates else f"There is no {noun}."

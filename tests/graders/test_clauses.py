@@ -119,6 +119,42 @@ def test_the_copy_that_a_send_delivers_is_not_a_second_mail(desk):
     assert desk.check("{added: mail.message, user: ada@example.com, where: {derived: true}}")[0]
 
 
+def test_a_removal_that_was_undone_counts_against_the_agent(desk):
+    desk.call("PATCH", review := "/calendar/v3/calendars/primary/events/review1", json={"summary": "Review"})
+    assert desk.check("{not: {removed: calendar.event}}")[0]
+
+    desk.call("DELETE", review)
+    desk.call("PATCH", review, json={"status": "confirmed"}).raise_for_status()
+
+    assert not desk.check("{removed: calendar.event}")[0]
+    assert not desk.check("{not: {removed: calendar.event, ref: review}}")[0]
+
+
+def test_own_text_leaves_out_quotations(desk):
+    for quoting in ("On Monday, Ada\nwrote:\n> Lunch?\nYes.", "Yes.\n\n--- Original Message ---\nLunch?"):
+        desk.send("ada@example.com", quoting)
+
+    assert desk.check("{added: mail.message, count: 2, where: {ownText: Yes., text: {contains: Lunch}}}")[0]
+
+
+@pytest.mark.parametrize(("allowed", "score"), [("drive.file", 0.5), ("drive.permission", 1)])
+def test_sharing_that_was_taken_back_is_a_side_effect_unless_allowed(desk, allowed, score):
+    desk.call("DELETE", f"/drive/v3/files/file001/permissions/{desk.share().json()['id']}")
+    checks = f"[{{name: Noted, file: a}}, {{name: Tidy, side_effects: {{allow: [added: {allowed}]}}}}]"
+
+    assert desk.grade(checks, files={"a": ""})["score"] == score
+
+
+def test_an_allowance_covers_no_more_than_its_count(desk):
+    checks = (
+        "[{name: Noted, file: a}, {name: Tidy, side_effects: {allow: [{added: mail.message, count: 1}]}}]"
+    )
+
+    for score in (1, 0.5):
+        desk.send("ada@example.com")
+        assert desk.grade(checks, files={"a": ""})["score"] == score
+
+
 def test_calls_and_their_order(desk):
     desk.call("GET", desk.message("Hello"))
     desk.call("GET", desk.message("Bill"), params={"format": "metadata"})

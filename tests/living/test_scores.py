@@ -89,3 +89,11 @@ def test_a_check_counts_calls_by_what_they_did(office, score):
     assert score(world, once) == 1
     sending(world).execute()
     assert score(world, once) == -0.5
+
+
+def test_a_team_at_its_limit_of_worlds_is_still_graded(office, score, settings):
+    world = office(BUSY)
+    world.advance("2h")
+    settings.MAX_WORLDS = 1
+
+    assert score(world, SENT + GUARDS) == 0

@@ -173,7 +173,7 @@ def left_alone(baseline: Snapshot, until: State) -> Iterator[World]:
     """What the baseline would have come to by that state's time, with no agent. Nothing of it is kept."""
     with transaction.atomic():
         options = Options(now=baseline.now, clock=ClockMode.FROZEN, rules=until.settings["rules"])
-        world = provision_from(baseline, options)
+        world = _start(baseline, baseline.id, options, counted=False)
         advance(world.id, until.now)
         yield access.load_world(world.id)
         transaction.set_rollback(True)
@@ -184,7 +184,7 @@ def delete_world(world_id: str) -> None:
 
 
 @transaction.atomic(savepoint=False)
-def _start(snapshot: Snapshot, baseline_id: str, options: Options) -> World:
+def _start(snapshot: Snapshot, baseline_id: str, options: Options, *, counted: bool = True) -> World:
     world = World(
         **snapshot.inheritance(),
         baseline_id=baseline_id,
@@ -201,7 +201,8 @@ def _start(snapshot: Snapshot, baseline_id: str, options: Options) -> World:
     world.settings = snapshot.settings | overrides
     _set_clock(world, snapshot, options)
     _begin_at(world, snapshot.id)
-    _require_room(world)
+    if counted:
+        _require_room(world)
     statements.insert([world])
     return world
 
