@@ -89,8 +89,10 @@ def test_the_agent_gets_its_world_and_nothing_of_the_service(cli, bundled):
 @pytest.mark.usefixtures("worker")
 class TestPinchBench:
     @pytest.fixture
-    def task(self):
-        return shared_data("pinchbench/task_gws_cross_service.md")
+    def task(self, bundled):
+        yield shared_data("pinchbench/task_gws_cross_service.md")
+        # The team is shared, and a later check of all its tasks has no worker to grade this one.
+        bundled.request("DELETE", "tasks", "task_gws_cross_service")
 
     @pytest.mark.parametrize(("script", "score"), [(SCRIPT, 1.0), ("touch actions.md", 0.2), ("true", 0)])
     def test_its_task_file_runs_unchanged(self, play, task, script, score):
