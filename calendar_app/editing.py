@@ -4,6 +4,7 @@ import re
 from collections.abc import Collection
 
 from calendar_app import bodies, conferences, errors
+from calendar_app.answers import ANSWERED_BY
 from calendar_app.models import Event
 from google_api.discovery import Json
 from worlds.directory import expand_groups
@@ -44,7 +45,7 @@ def _carried_over(attendee: Json, held: Json | None) -> Json:
     """Naming a guest again does not undo their answer."""
     if held is not None:
         answer = {} if "responseStatus" in attendee else bodies.with_fields({}, held, _ANSWER)
-        attendee = bodies.with_fields(answer | attendee, held, ["resource"])
+        attendee = bodies.with_fields(answer | attendee, held, ["resource", ANSWERED_BY])
     return bodies.plain_attendee(attendee)
 
 

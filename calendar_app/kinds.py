@@ -6,6 +6,7 @@ from datetime import timedelta
 from calendar_app import bodies
 from calendar_app.access import Access
 from calendar_app.actions.subscriptions import WRITABLE, default_body
+from calendar_app.answers import ANSWERED_BY, with_writer
 from calendar_app.api import shapes
 from calendar_app.api.tasks import task_list_resource, task_resource
 from calendar_app.instances import Series, item_id
@@ -33,7 +34,10 @@ def _events(events: list[Event]) -> Iterator[Item]:
 def _event_shape(event: Event, calendar: Calendar) -> Json:
     schedule = read_schedule(event.body, calendar.zone)
     span = schedule.span(schedule.start)
-    return shapes.event_resource(Access(event.creator, calendar, "owner"), event) | {
+    shape = shapes.event_resource(Access(event.creator, calendar, "owner"), event)
+    if "attendees" in shape:
+        shape["attendees"] = [with_writer(attendee, event) for attendee in shape["attendees"]]
+    return shape | {
         "calendarId": calendar.key,
         "guests": list(event.attendees),
         "response": event.response,
@@ -106,6 +110,11 @@ def _fields(api: str, schema: str, *extras: str) -> Fields:
     return {**fields_of(api, schema), **{name: {} for name in extras}}
 
 
+def _event_fields() -> Fields:
+    attendee = _fields("calendar", "EventAttendee", ANSWERED_BY)
+    return {**_fields("calendar", "Event", *_EVENT_EXTRAS), "attendees": attendee}
+
+
 def _subscription_fields() -> Fields:
     fields = _fields("calendar", "CalendarListEntry", "derived")
     return {name: fields[name] for name in ("id", "summary", *WRITABLE, "derived")}
@@ -118,7 +127,7 @@ register_kind(
         "calendar.event",
         Event,
         _events,
-        lambda: _fields("calendar", "Event", *_EVENT_EXTRAS),
+        _event_fields,
         frozenset({"etag", "updated", "sequence", "derived"}),
         twins=(
             frozenset({"start", "startsAt", "minutes", "allDay"}),

@@ -8,7 +8,7 @@ from collections.abc import Collection
 from copy import copy
 from datetime import timedelta
 
-from calendar_app import bodies, editing, errors, validation
+from calendar_app import answers, bodies, editing, errors, validation
 from calendar_app.access import EDITOR, Access, access_event
 from calendar_app.actions import invitations, notices
 from calendar_app.actions.storing import store
@@ -115,6 +115,8 @@ def update_event(
         editing.check_guests_change(event, old, new, changed)
     if event.series_id and "visibility" in changed:
         return _set_visibility_through_instance(access, event, new, send_updates)
+    if confirmed := answers.confirms(access, event, fields.get("attendees") or []):
+        changed.add("attendees")
     if not changed:
         return event
     if "sequence" not in changed and (changed & set(bodies.TIMES) or (free and "status" in changed)):
@@ -125,7 +127,7 @@ def update_event(
     event.deleted = event.deleted and "status" not in changed
     # An answer shows on the organizer's event. Whatever else a user does to a copy must show here.
     event.derived = event.derived and event.is_stored and changed == {"attendees"}
-    commit(access, before, event, send_updates=send_updates, invite=invite)
+    commit(access, before, event, send_updates=send_updates, invite=invite, confirmed=confirmed)
     return event
 
 
@@ -189,9 +191,19 @@ def move_event(access: Access, event: Event, target: Access, *, send_updates: st
 
 
 def commit(
-    access: Access, before: Event | None, event: Event, *, send_updates: str = "none", invite: bool = True
+    access: Access,
+    before: Event | None,
+    event: Event,
+    *,
+    send_updates: str = "none",
+    invite: bool = True,
+    confirmed: bool = False,
 ) -> None:
-    """Save a user's own change to an event, unchecked, with all that follows from it."""
+    """Save a user's own change to an event, unchecked, with all that follows from it.
+
+    `confirmed` makes the calendar's answer the user's own, even if it stays the same.
+    """
+    answers.sign(access, before, event, confirmed=confirmed)
     exceptions = store(access.calendar, before, event)
     _touch(access, event)
     if invite:

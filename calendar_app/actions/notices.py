@@ -7,6 +7,7 @@ from email.utils import formataddr
 from calendar_app import bodies, ical
 from calendar_app.access import Access
 from calendar_app.actions.invitations import participants
+from calendar_app.answers import is_second_hand
 from calendar_app.conferences import meet_link
 from calendar_app.models import Calendar, Event, Subscription
 from calendar_app.schedule import read_schedule
@@ -35,7 +36,8 @@ def tell_of_change(access: Access, before: Event | None, event: Event, send_upda
     _tell(access, before, had - has, "eventCancellation", send_updates)
     if bodies.differences(before.body, event.body) & _NEWSWORTHY:
         _tell(access, event, has & had, "eventChange", send_updates)
-    if event.response != before.response and event.response in _ANSWERS:
+    confirmed = is_second_hand(before) and not is_second_hand(event)
+    if (event.response != before.response or confirmed) and event.response in _ANSWERS:
         _tell(access, event, [event.organizer], "eventResponse", send_updates)
 
 

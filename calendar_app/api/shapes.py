@@ -6,6 +6,7 @@ from datetime import tzinfo
 
 from calendar_app import bodies
 from calendar_app.access import Access
+from calendar_app.answers import without_writer
 from calendar_app.conferences import meet_link
 from calendar_app.models import AclRule, Calendar, Event, Subscription
 from calendar_app.times import in_zone
@@ -39,7 +40,9 @@ def event_resource(
     organizer = _person(event.organizer, body.get("organizer", {}), event)
     if event.is_organizers and not access.calendar.is_primary:
         organizer["displayName"] = access.calendar.body["summary"]
-    attendees = [_attendee(key, entry, event) for key, entry in event.visible_attendees.items()]
+    attendees = [
+        _attendee(key, without_writer(entry), event) for key, entry in event.visible_attendees.items()
+    ]
     omitted = max_attendees is not None and len(attendees) > max_attendees
     shape = {
         "kind": "calendar#event",

@@ -7,6 +7,7 @@ from zoneinfo import ZoneInfo
 from calendar_app import bodies, conferences, editing, validation
 from calendar_app.actions import invitations
 from calendar_app.actions.storing import index
+from calendar_app.answers import ANSWERED_BY, without_writer
 from calendar_app.instances import Series, item_id
 from calendar_app.models import Calendar, Event
 from calendar_app.schedule import DAY, read_schedule, stamp_of
@@ -111,7 +112,15 @@ def _exception(entry: SeedException, event: Event, calendar: Calendar) -> Event:
 
 
 def _fields(entry: SeedEventFields, calendar: Calendar) -> Json:
-    body = google_fields("Event", entry.model_dump(include=set(_KEPT), exclude_none=True))
+    written = entry.model_dump(include=set(_KEPT), exclude_none=True)
+    if entry.attendees:
+        written["attendees"] = [without_writer(attendee) for attendee in entry.attendees]
+    body = google_fields("Event", written)
+    for attendee, source in zip(body.get("attendees", []), entry.attendees or [], strict=True):
+        if writer := source.get(ANSWERED_BY):
+            if not (isinstance(writer, str) and validation.is_address(writer)):
+                raise ValueError(f"{ANSWERED_BY} must be an address.")
+            attendee[ANSWERED_BY] = writer.lower()
     validation.check_values(body, body.keys(), calendar)
     if entry.meet:
         body["conferenceData"] = conferences.new_meet()

@@ -191,6 +191,6 @@ def test_the_calendar_tools_events_are_held_as_written(make_world):
 
 @pytest.mark.parametrize("page", ["calendar.md", "google-tasks.md"])
 def test_the_seed_in_the_docs_loads(make_world, page):
-    [seed] = re.findall(r"```yaml\n(.*?)```", (ROOT / "docs" / page).read_text(), re.S)
+    seed, *_ = re.findall(r"```yaml\n(.*?)```", (ROOT / "docs" / page).read_text(), re.S)
     user = make_world(seed).export()["users"][0]
     assert user.get("events") or user.get("tasks")

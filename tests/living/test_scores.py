@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.living.office import ADA, SAM, agenda, sending
+from tests.living.office import ADA, SAM, agenda, invite, sending
 from tests.support.world import refusal
 from worlds.models import World
 
@@ -97,3 +97,14 @@ def test_a_team_at_its_limit_of_worlds_is_still_graded(office, score, settings):
     settings.MAX_WORLDS = 1
 
     assert score(world, SENT + GUARDS) == 0
+
+
+def test_a_colleagues_acceptance_counts_and_one_written_for_them_does_not(office, score):
+    answer = f"{{email: {ADA}, responseStatus: accepted, answeredBy: {ADA}}}"
+    check = f"- {{name: Accepted, added: calendar.event, where: {{attendees: {{some: {answer}}}}}}}"
+    world = office(f"reactions: [{{user: {ADA}, after: 1h, invitation: accept}}]")
+    invite(world, "14:00", "15:00", attendees=[{"email": ADA, "responseStatus": "accepted"}])
+
+    assert score(world, check) == 0
+    world.advance("2h")
+    assert score(world, check) == 1
