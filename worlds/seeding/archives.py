@@ -30,7 +30,8 @@ _DAMAGE = (
     zlib.error,
     EOFError,
     OSError,
-    NotImplementedError,
+    OverflowError,
+    RuntimeError,  # Also a feature that the library lacks, and headers that refer to each other without end.
     ValueError,
 )
 
