@@ -14,10 +14,10 @@ from worlds.api.describing import operation
 from worlds.api.paging import Page, PageQuery, page_of
 from worlds.api.provisioning import Assignment
 from worlds.api.shapes import Input
-from worlds.documents import Unreadable, decode_text
 from worlds.errors import Faulty, Refusal
 from worlds.models import Team
 from worlds.seeding import Base64
+from worlds.text import Unreadable, decode_text
 
 
 class TaskQuery(Input):

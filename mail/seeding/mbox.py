@@ -14,9 +14,9 @@ from typing import NamedTuple
 from mail import system_labels as system
 from mail.mime import headers, parsing
 from mail.mime.parsing import Part
-from worlds.documents import Unreadable, decode_text
 from worlds.seeding.fields import ADDRESS
 from worlds.seeding.formats import Json, Owner, PersonalFormat, SeedFile, filled
+from worlds.text import Unreadable, decode_text
 from worlds.times import parse_instant, rfc3339
 
 OWNER_SAMPLE = 1000  # Mails.

@@ -21,11 +21,12 @@ from rest_framework.response import Response
 
 from worlds import tokens
 from worlds.actions.teams import team_for_key
-from worlds.documents import UNSTORABLE, Unreadable, parse_json
+from worlds.documents import UNSTORABLE, parse_json
 from worlds.errors import BadToken, Faulty, Refusal
 from worlds.limits import too_large
 from worlds.models import Team
 from worlds.seeding.fields import faults_in
+from worlds.text import Unreadable
 
 logger = logging.getLogger(__name__)
 

@@ -13,9 +13,10 @@ from datetime import UTC, datetime
 
 from django.conf import settings
 
-from worlds.documents import Unreadable, storable
+from worlds.documents import storable
 from worlds.errors import TooLarge
 from worlds.seeding.formats import Member, SeedFile
+from worlds.text import Unreadable
 from worlds.times import YEARS
 
 MEMBER_COST = 512  # Bytes, so that empty files count too.

@@ -9,9 +9,10 @@ from pydantic import ValidationError
 
 from worlds import access, tokens
 from worlds.calls import Entry, agent_call
-from worlds.documents import Unreadable, parse_json
+from worlds.documents import parse_json
 from worlds.errors import BadToken, Missing, Refusal
 from worlds.seeding.fields import faults_in
+from worlds.text import Unreadable
 from worlds.tokens import Grant
 from worlds.tools.registry import Answer, Caller, Json, SoftError, Tool, require_toolsets, tools_in
 from worlds.tools.state import across_packages
