@@ -1,5 +1,6 @@
 """A contact's fields, in the shapes of People's Person."""
 
+from datetime import date
 from functools import cache
 
 from google_api import discovery
@@ -15,6 +16,12 @@ WRITABLE = [
     "skills", "urls", "userDefined",
 ]  # fmt: skip
 SINGLETONS = ("biographies", "birthdays", "genders", "names")
+DATES = (
+    ("birthdays", "date"),
+    ("events", "date"),
+    ("organizations", "startDate"),
+    ("organizations", "endDate"),
+)
 NAME_PARTS = ("honorificPrefix", "givenName", "middleName", "familyName", "honorificSuffix")
 
 
@@ -46,6 +53,15 @@ def stored_fields(person: Json) -> Json:
                 f"Person.{field} is a singleton for contact sources: it cannot have more than one value."
             )
     return fields | ({"names": [_whole_name(fields["names"][0])]} if "names" in fields else {})
+
+
+def check_dates(person: Json) -> None:
+    for field, key in DATES:
+        for day in filter(None, (item.get(key) for item in person.get(field) or [])):
+            try:  # A part may be left out, or 0. Without a year, 29 February exists.
+                date(day.get("year") or 2000, day.get("month") or 1, day.get("day") or 1)
+            except ValueError:
+                raise invalid(f"Person.{field}.{key} is not a valid date.") from None
 
 
 def values_of(fields: Json, field: str, key: str = "value") -> list[str]:

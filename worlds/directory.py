@@ -4,6 +4,13 @@ from collections.abc import Iterable
 
 from worlds.models import Account, Group
 
+CONSUMER_DOMAINS = ("gmail.com", "googlemail.com")  # Their users are strangers to each other.
+
+
+def same_organization(address: str, other: str) -> bool:
+    domain = address.lower().rpartition("@")[2]
+    return domain not in CONSUMER_DOMAINS and domain == other.lower().rpartition("@")[2]
+
 
 def find_account(address: str) -> Account | None:
     return Account.objects.find(address.lower())

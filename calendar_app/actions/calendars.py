@@ -13,14 +13,13 @@ from calendar_app.colors import RGB
 from calendar_app.models import AclRule, Calendar, Event, Subscription
 from calendar_app.times import read_zone
 from google_api.discovery import Json
-from worlds.directory import find_account
+from worlds.directory import CONSUMER_DOMAINS, find_account
 from worlds.ids import HEX, new_id
 from worlds.models import Account
 from worlds.models.records import RecordQuerySet
 from worlds.scope import current_world
 
 WRITABLE = ("summary", "description", "location", "timeZone", "labelProperties", "workingHours")
-_PUBLIC_DOMAINS = ("gmail.com", "googlemail.com")
 _DAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
 
 
@@ -50,7 +49,7 @@ def default_sharing(calendar: Calendar) -> dict[str, str]:
     domain = domain_of(calendar.owner)
     return (
         {f"domain:{domain}": "freeBusyReader"}
-        if calendar.is_primary and domain not in _PUBLIC_DOMAINS
+        if calendar.is_primary and domain not in CONSUMER_DOMAINS
         else {}
     )
 

@@ -50,7 +50,9 @@ def tell_of_sharing(access: Access, address: str, role: str, *, is_new: bool) ->
     deed = "has shared a calendar with you:" if is_new else "updated your access to the calendar"
     subject = f'{name} {deed} "{_one_line(access.calendar.body["summary"])}"'
     text = f"{subject}\n\nYour access: {role}\nCalendar ID: {access.calendar.key}\n"
-    mail.send_notice(sender=sender, to=[address], subject=subject, text=text, reply_to=sender)
+    mail.send_notice(
+        sender=sender, to=[address], subject=subject, text=text, reply_to=sender, by_calendar=True
+    )
 
 
 def _tell(access: Access, event: Event, addresses: Collection[str], occasion: str, send_updates: str) -> None:
@@ -85,6 +87,7 @@ def _tell(access: Access, event: Event, addresses: Collection[str], occasion: st
             text="\n\n".join(filter(None, paragraphs)) + "\n",
             reply_to=sender,
             calendar=ical.message(event, access.calendar, method, guests),
+            by_calendar=True,
         )
 
 

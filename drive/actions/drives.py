@@ -8,6 +8,7 @@ from drive.actions import edits, sharing
 from drive.models import File
 from google_api.errors import GoogleError, NotEmulated
 from worlds import ids
+from worlds.directory import CONSUMER_DOMAINS
 from worlds.scope import current_world
 
 DEFAULT_RESTRICTIONS: dict[str, Any] = {
@@ -48,7 +49,7 @@ def settings_of(drive: File) -> dict[str, Any]:
 
 
 def can_create_drives(user: str) -> bool:
-    return grantees.domain_of(user) not in sharing.CONSUMER_DOMAINS
+    return grantees.domain_of(user) not in CONSUMER_DOMAINS
 
 
 def create_drive(actor: Actor, name: str, request_id: str) -> File:

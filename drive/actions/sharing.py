@@ -16,7 +16,6 @@ from worlds.models import Group
 from worlds.scope import current_world
 from worlds.seeding.fields import ADDRESS
 
-CONSUMER_DOMAINS = ("gmail.com", "googlemail.com")
 DOMAIN = re.compile(r"[\w-]{1,63}(\.[\w-]{1,63}){1,10}")
 LONGEST_GRANT = timedelta(days=366)
 
@@ -106,7 +105,7 @@ def transfer_ownership(
         _require_transferable(actor, file, heir)
         if heir.name == file.owner:
             return file
-        if grantees.domain_of(file.owner) in CONSUMER_DOMAINS:
+        if grantees.domain_of(file.owner) in directory.CONSUMER_DOMAINS:
             raise errors.forbidden(
                 "consentRequiredForOwnershipTransfer",
                 "Consent is required to transfer ownership of a file to another user.",
@@ -223,7 +222,7 @@ def _require_transferable(actor: Actor, file: File, heir: Grantee) -> None:
     if heir.type != "user":
         raise invalid_value("permission.type", "Only a user can own a file.")
     domains = {grantees.domain_of(file.owner), grantees.domain_of(heir.name)}
-    if len(domains) > 1 and not domains <= set(CONSUMER_DOMAINS):
+    if len(domains) > 1 and not domains <= set(directory.CONSUMER_DOMAINS):
         raise errors.forbidden(
             "ownershipChangeAcrossDomainNotPermitted",
             "Ownership can only be transferred to another user in the same organization as the owner.",

@@ -3,6 +3,7 @@
 from google_api.discovery import Json
 from google_api.errors import NotEmulated
 from mail import preferences
+from mail.actions.delivery import untagged
 from mail.actions.notices import send_notice
 from mail.actions.settings import change_setting, drop_from_filters, safe_html
 from mail.errors import already_exists, failed_precondition, invalid
@@ -15,9 +16,9 @@ MAX_DELEGATES, MAX_DELEGATORS = 25, 10
 
 
 def add_send_as(user: str, address: str, details: Json, *, verified: bool | None = None) -> SettingsAddress:
-    """One in the user's own domain needs no confirmation, unless it is another user's."""
+    """One in the user's own organization needs no confirmation, unless it is another user's."""
     if verified is None:
-        verified = _same_domain(user, address) and not directory.find_account(address)
+        verified = directory.same_organization(user, address) and not _is_anothers(user, address)
     alias = change_send_as(_add(user, Role.SEND_AS, address, verified), details)
     if not verified:
         ask_to_confirm(alias)
@@ -44,9 +45,9 @@ def change_send_as(alias: SettingsAddress, details: Json) -> SettingsAddress:
 def add_forwarding_address(user: str, address: str, *, verified: bool | None = None) -> SettingsAddress:
     if address.lower() == user:
         raise invalid("A mailbox cannot forward to its own address")
-    entry = _add(
-        user, Role.FORWARDING, address, _same_domain(user, address) if verified is None else verified
-    )
+    if verified is None:
+        verified = directory.same_organization(user, address)
+    entry = _add(user, Role.FORWARDING, address, verified)
     if not entry.verified:
         ask_to_confirm(entry)
     return entry
@@ -117,6 +118,12 @@ def _make_default(alias: SettingsAddress) -> None:
         if other.details.pop("isDefault", False):
             other.save()
     alias.details["isDefault"] = True
+
+
+def _is_anothers(user: str, address: str) -> bool:
+    """`ada+tag@` is Ada's too."""
+    owner = directory.find_account(address) or directory.find_account(untagged(address))
+    return owner is not None and owner.key != user
 
 
 def _same_domain(user: str, address: str) -> bool:

@@ -33,14 +33,14 @@ arrived = Signal()
 def users_among(addresses: Iterable[str]) -> list[str]:
     """The users that mail to these addresses reaches, each once. `sam+tag@` is `sam@`."""
     named = directory.expand_groups(addresses)
-    untagged = {
-        address: address.partition("+")[0] + "@" + address.rpartition("@")[2]
-        for address in named
-        if "+" in address
-    }
-    users = {account.key for account in Account.objects.filter(key__in=[*named, *untagged.values()])}
-    reached = (address if address in users else untagged.get(address, "") for address in named)
+    users = {account.key for account in Account.objects.filter(key__in={*named, *map(untagged, named)})}
+    reached = (address if address in users else untagged(address) for address in named)
     return [user for user in dict.fromkeys(reached) if user in users]
+
+
+def untagged(address: str) -> str:
+    name, at, domain = address.rpartition("@")
+    return name.partition("+")[0] + at + domain
 
 
 def deliver(

@@ -1,5 +1,6 @@
 """Mail that no user wrote."""
 
+import uuid
 from collections.abc import Sequence
 
 from mail import ids
@@ -9,9 +10,11 @@ from mail.mime.composing import Mail
 from mail.mime.headers import Party
 from mail.models import Letter
 from mail.system_labels import UPDATES
+from worlds.ids import HEX, new_id
 from worlds.scope import current_world
 
 DAEMON = Party("Mail Delivery Subsystem", "mailer-daemon@googlemail.com")
+CALENDAR = "Google Calendar <calendar-notification@google.com>"
 
 
 def send_notice(
@@ -22,22 +25,28 @@ def send_notice(
     text: str,
     reply_to: str | None = None,
     calendar: bytes | None = None,
+    by_calendar: bool = False,
 ) -> None:
     """Put a derived mail in the inbox of each user that `to` reaches. It leaves no sent copy.
 
     `sender` may be `Name <address>`. `calendar` is iCalendar text, which is also attached as invite.ics.
+    With `by_calendar`, the headers show that Google Calendar sent it for the sender.
     """
     world, recipients = current_world(), [Party.of(text) for text in to]
     if world.seeding or not (users := users_among(party.address for party in recipients)):
         return
+    if by_calendar:
+        message_id = f"<calendar-{uuid.UUID(new_id(32, HEX), version=4)}@google.com>"
+    else:
+        message_id = ids.new_rfc822_id("google.com")
     notice = Mail(
         sender=Party.of(sender),
         to=recipients,
         reply_to=[Party.of(reply_to)] if reply_to else [],
         subject=headers.one_line(subject),
         date=world.now,
-        message_id=ids.new_rfc822_id("google.com"),
-        headers={"Auto-Submitted": "auto-generated"},
+        message_id=message_id,
+        headers={"Auto-Submitted": "auto-generated", **({"Sender": CALENDAR} if by_calendar else {})},
         text=text,
         calendar=calendar,
     )

@@ -7,7 +7,7 @@ from django.conf import settings
 from lark import Lark, Token, Tree
 
 from mail.errors import invalid
-from mail.search.operators import OPERATORS, term
+from mail.search.operators import OPERATORS, REFUSED, term
 from mail.search.tree import EVERYTHING, All, AnyOf, Near, Node, Not, Phrase
 
 GRAMMAR = rf"""
@@ -24,7 +24,7 @@ GRAMMAR = rf"""
     _OR.2: /(OR|\|)(?![^\s(){{}}"])/
     _AND.2: /AND(?![^\s(){{}}"])/
     AROUND.2: /AROUND\s+[0-9]{{1,9}}(?![^\s(){{}}"])/
-    OPERATOR.2: /(?ai:{"|".join(OPERATORS)}):/
+    OPERATOR.2: /(?ai:{"|".join([*OPERATORS, *REFUSED])}):/
     _NOT.2: /-(?=[^\s)}}-])/
     _OPEN: "("
     _CLOSE: ")"

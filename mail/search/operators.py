@@ -7,6 +7,7 @@ from zoneinfo import ZoneInfo
 
 from dateutil.relativedelta import relativedelta
 
+from google_api.errors import NotEmulated
 from mail.search import tree
 from mail.search.tree import NOTHING, All, AnyOf, Has, HasLabel, Node, Not, Phrase
 from mail.search.words import words_in
@@ -33,6 +34,7 @@ ADDRESS_FIELDS = {
     "deliveredto": ["deliveredto"],
 }
 TEXT_FIELDS = ("", "subject", "filename", "list")
+REFUSED = ("header",)  # Gmail has these. Taken for plain words, they would seem to find nothing.
 
 _PLACES: dict[str, Node] = {
     **{label.lower(): HasLabel(label) for label in SYSTEM_LABELS},
@@ -73,6 +75,8 @@ _POSSESSIONS: dict[str, Node] = {
 
 def term(operator: str, value: str, user: str) -> Node | None:
     """None for a term that is only punctuation: Gmail passes over those."""
+    if operator in REFUSED:
+        raise NotEmulated(f"the search operator {operator}:")
     if operator in _OTHERS:
         try:
             return _OTHERS[operator](value if operator == "rfc822msgid" else value.lower())

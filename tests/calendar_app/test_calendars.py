@@ -18,6 +18,7 @@ from tests.calendar_app.cast import (
     share,
     titles,
 )
+from tests.calendar_app.test_invitations import inbox
 from tests.support.world import refusal
 
 
@@ -131,6 +132,13 @@ def test_rules_are_granted_changed_synced_and_mailed(world, sam, ada):
     [notice] = world.diff()["added"]
     assert (notice["user"], notice["after"]["derived"]) == (ADA, True)
     assert notice["after"]["subject"] == f'Sam Reyes updated your access to the calendar "{SAM}"'
+    [mail] = inbox(world, ADA)
+    assert mail["From"] == mail["Reply-To"] == f"Sam Reyes <{SAM}>"
+    assert (mail["Sender"].address.display_name, mail["Auto-Submitted"]) == (
+        "Google Calendar",
+        "auto-generated",
+    )
+    assert re.fullmatch(r"<calendar-[0-9a-f-]{36}@google\.com>", mail["Message-ID"])
 
 
 def test_each_role_sees_and_changes_only_what_it_may(world, sam, ada):

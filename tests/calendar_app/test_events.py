@@ -324,3 +324,8 @@ def test_import_makes_one_private_copy_for_each_uid(sam, ada):
     first, second = imported(**fields).execute(), imported(**fields, summary="Again").execute()
     assert (first["id"], second["organizer"]) == (second["id"], {"email": "boss@corp.example"})
     assert (titles(sam, iCalUID="x@corp"), titles(ada)) == (["Again"], [])
+
+
+def test_a_link_shortens_a_consumer_address(make_world):
+    event = insert(make_world({"users": [{"email": "sam@gmail.com"}]}).client("calendar"))
+    assert base64.urlsafe_b64decode(event["htmlLink"].partition("=")[2] + "==").endswith(b" sam@m")

@@ -233,3 +233,15 @@ def test_a_list_costs_the_same_queries_at_any_size(make_world):
         return len(page["items"]), len(captured)
 
     assert [queries(5), queries(300)] == [(10, 6), (250, 6)]
+
+
+def test_c19_a_page_holds_250_unless_asked_and_at_most_2500(sam):
+    insert(sam, recurrence=["RRULE:FREQ=DAILY;COUNT=2501"])
+    options = {
+        "calendarId": "primary",
+        "singleEvents": True,
+        "timeMax": "2040-01-01T00:00:00Z",
+        "fields": "items/id",
+    }
+    sizes = [len(sam.events().list(**options, maxResults=size).execute()["items"]) for size in (None, 3000)]
+    assert sizes == [250, 2500]

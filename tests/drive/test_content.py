@@ -61,6 +61,15 @@ def test_d20_a_multipart_upload_without_its_end_leaves_no_file(world):
     assert world.changes() == []
 
 
+def test_d20_a_multipart_upload_needs_its_framing_and_may_be_a_form(world):
+    def upload(content_type):
+        path, headers = f"{UPLOAD}?uploadType=multipart&fields=name,size", {"Content-Type": content_type}
+        return world.request("POST", path, content=multipart(b"x"), headers=headers).json()
+
+    assert upload("text/plain")["error"]["message"] == "Malformed multipart body."
+    assert upload("multipart/form-data; boundary=b") == {"name": "up.bin", "size": "1"}
+
+
 def test_d21_a_resumable_upload_is_no_file_until_its_last_byte(world, sam):
     def put(data, span):
         return world.request("PUT", session, content=data, headers={"Content-Range": f"bytes {span}"})

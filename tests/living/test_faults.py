@@ -17,7 +17,7 @@ def statuses(world, count, path=PROFILE):
     return [world.request("GET", path).status_code for _ in range(count)]
 
 
-def test_faults_have_googles_shapes(office):
+def test_x6_x7_faults_have_googles_shapes(office):
     rules = [
         f"{{method: '{api}.*', nth: {n}, status: {status}, retry_after: 2m}}"
         for api in ("gmail", "calendar")

@@ -279,3 +279,33 @@ def test_a_contact_is_always_in_a_group(client):
     assert refusal(client.contactGroups().delete(resourceName="contactGroups/starred"))[0] == 400
     client.contactGroups().delete(resourceName="contactGroups/a1").execute()
     assert groups_of(client, "people/c2") == ["myContacts"]
+
+
+def test_a_profile_shows_only_inside_its_organization(make_world):
+    addresses = [SAM, ADA, "eve@gmail.com", "kim@gmail.com"]
+    world = make_world({"users": [{"email": address} for address in addresses]})
+    sam, ada, eve, kim = (world.client("people", address).people() for address in addresses)
+
+    def shows(owner, reader):
+        name = owner.get(resourceName="people/me", personFields="names").execute()["resourceName"]
+        return "emailAddresses" in reader.get(resourceName=name, personFields="emailAddresses").execute()
+
+    assert [shows(ada, sam), shows(eve, eve), shows(ada, eve), shows(kim, eve)] == [True, True, False, False]
+    assert refusal(eve.listDirectoryPeople(**PROFILES))[:2] == (400, "FAILED_PRECONDITION")
+
+
+def test_a_date_that_does_not_exist_is_refused(client):
+    people = client.people()
+    leap = people.createContact(body={"birthdays": [{"date": {"month": 2, "day": 29}}]}).execute()
+    for body in (
+        {"birthdays": [{"date": {"year": 2025, "month": 2, "day": 29}}]},
+        {"events": [{"date": {"month": 13}}]},
+        {"organizations": [{"endDate": {"year": -1}}]},
+    ):
+        update = people.updateContact(
+            resourceName=leap["resourceName"],
+            updatePersonFields=",".join(body),
+            body=body | {"etag": leap["etag"]},
+        )
+        assert refusal(people.createContact(body=body)) == refusal(update)
+        assert refusal(update)[2].endswith("is not a valid date.")

@@ -275,3 +275,10 @@ def test_a_query_at_the_limits_is_answered_and_one_beyond_is_refused(world):
 def test_terms_must_meet_in_one_message_of_a_thread(make_world):
     gmail = Gmail(make_world(mailbox_of({"body": "fox", "thread": "t"}, {"body": "hen", "thread": "t"})))
     assert [gmail("threads.list", q=q)["resultSizeEstimate"] for q in ("fox", "hen", "fox hen")] == [1, 1, 0]
+
+
+def test_an_operator_that_we_lack_is_refused_in_lists_and_filters(world):
+    gmail, query = Gmail(world), "-header:X-Google-Calendar-Notification:rsvpAccepted"
+    rule = {"criteria": {"query": query}, "action": {"addLabelIds": ["STARRED"]}}
+    assert refusal(gmail.request("messages.list", q=query))[0] == 501
+    assert refusal(gmail.request("settings.filters.create", body=rule))[0] == 501

@@ -216,6 +216,20 @@ def test_another_users_address_is_never_an_alias_unasked(world, gmail):
     )
 
 
+def test_a_tag_does_not_make_another_users_address_ones_own(gmail):
+    def status(address):
+        return gmail("settings.sendAs.create", body={"sendAsEmail": address})["verificationStatus"]
+
+    assert (status("Ada+x@example.com"), status("sam+x@example.com")) == ("pending", "accepted")
+
+
+def test_addresses_at_gmail_com_are_strangers(make_world):
+    gmail, address = Gmail(make_world({"users": [{"email": "sam@gmail.com"}]})), "eve@gmail.com"
+    alias = gmail("settings.sendAs.create", body={"sendAsEmail": address})
+    forwarding = gmail("settings.forwardingAddresses.create", body={"forwardingEmail": address})
+    assert alias["verificationStatus"] == forwarding["verificationStatus"] == "pending"
+
+
 def test_a_delegate_reads_and_sends_but_cannot_change_settings(world, gmail):
     ada, accepted = Gmail(world, ADA), {"delegateEmail": ADA, "verificationStatus": "accepted"}
     assert gmail("settings.delegates.create", body={"delegateEmail": ADA}) == accepted

@@ -6,7 +6,8 @@ from mail import person
 from mail.address_book import contacts_of
 from mail.api.people.lists import Listing, answer, size_in
 from mail.api.people.resources import account_fields, account_resource, mask_in
-from mail.errors import invalid
+from mail.errors import failed_precondition, invalid
+from worlds.directory import CONSUMER_DOMAINS
 from worlds.models import Account
 
 
@@ -53,9 +54,11 @@ def _colleagues(user: str, sources: list[str]) -> list[Account]:
     """A world has no contacts that are shared by a domain."""
     if not sources or "DIRECTORY_SOURCE_TYPE_UNSPECIFIED" in sources:
         raise invalid("sources must name at least one directory source type.")
+    if (domain := user.partition("@")[2]) in CONSUMER_DOMAINS:
+        raise failed_precondition("Must be a G Suite domain user.")
     if "DIRECTORY_SOURCE_TYPE_DOMAIN_PROFILE" not in sources:
         return []
-    return list(Account.objects.filter(key__endswith=f"@{user.partition('@')[2]}"))
+    return list(Account.objects.filter(key__endswith=f"@{domain}"))
 
 
 def _order(account: Account) -> list[int]:

@@ -21,6 +21,7 @@ from mail.api.people.resources import (
 )
 from mail.errors import invalid, not_found
 from mail.models import Contact
+from worlds.directory import same_organization
 from worlds.models import Account
 
 OTHER_CONTACT_FIELDS = frozenset({"emailAddresses", "metadata", "names", "phoneNumbers"})
@@ -143,7 +144,9 @@ def _person(user: str, resource_name: str, mask: Collection[str], sources: list[
         return contact_resources(user, [access_contact(user, id)], mask, sources)[0]
     for account in Account.objects.filter(key=user) if id == "me" else Account.objects.all():
         if id in ("me", account_id(account.key)):
-            return account_resource(account, mask if not sources or PROFILE_SOURCE in sources else ())
+            visible = account.key == user or same_organization(user, account.key)
+            wanted = not sources or PROFILE_SOURCE in sources
+            return account_resource(account, mask if visible and wanted else ())
     raise not_found()
 
 

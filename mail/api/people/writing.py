@@ -74,6 +74,7 @@ def copy_other_contact(request: GoogleRequest, *, resource_name: str, body: Json
 
 
 def _create(user: str, body: Json) -> Contact:
+    person.check_dates(body)
     return actions.create_contact(user, person.stored_fields(body), _group_ids(body) or [MY_CONTACTS])
 
 
@@ -90,7 +91,8 @@ def _update(user: str, resource_name: str, body: Json, mask: Collection[str]) ->
             "Request person.etag is different than the current person.etag. "
             "Clear local cache and get the latest person."
         )
-    fields = person.stored_fields(contact.fields | {name: body.get(name) for name in mask})
+    person.check_dates(given := {name: body.get(name) for name in mask})
+    fields = person.stored_fields(contact.fields | given)
     return actions.change_contact(contact, fields, _group_ids(body) if "memberships" in mask else None)
 
 
