@@ -158,3 +158,13 @@ def test_calendars_and_the_account_that_was_named_last(world, tools):
     ]
     world.reset()
     assert tools.list_calendars()["calendars"][0]["eventCount"] == 4
+
+
+def test_an_answer_recorded_for_a_guest_names_its_writer_to_checks_alone(world, tools):
+    event = tools.create_event(summary="Plan", attendees=[{"email": ADA}], **HOUR)["event"]["id"]
+
+    answered = tools.respond_to_event(eventId=event, email=ADA, response="accepted")["event"]
+    tools.update_event(eventId=event, summary="New plan", attendees=answered["attendees"])
+
+    assert "answeredBy" not in answered["attendees"][0]
+    assert [added["after"]["attendees"][0]["answeredBy"] for added in world.diff()["added"]] == [SAM, SAM]
