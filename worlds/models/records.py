@@ -152,6 +152,8 @@ class Record(models.Model):
         ]
 
     def save(self, *, update_fields: Iterable[str] | None = None, **_: Any) -> None:
+        if update_fields is not None and not (update_fields := list(update_fields)):
+            return
         if self._state.adding:
             writing.add(type(self), [self])
         elif self.layer_id == current_world().top:
