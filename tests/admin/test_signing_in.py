@@ -1,13 +1,18 @@
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor
 from datetime import datetime, timedelta
 
 import pytest
+from django.core.exceptions import ValidationError
+from django.db import connection
+from django.utils import timezone
 
 from tests.admin.support import PASSWORD, Visitor
 from tests.support.harness import user_environment
 from tests.support.world import http
-from workspace_worlds.admin import signin
+from workspace_worlds.admin import signin, tasks, throttle
+from workspace_worlds.admin.models import PasswordTries
 from worlds.actions import teams
 
 
@@ -50,6 +55,51 @@ def test_an_invited_member_chooses_a_password_and_is_later_removed(operator, tea
     ada.open(made.href("Invite"), 404)
     operator.open(made.url).follow("Remove").submit()
     assert "larkspur" not in ada.open("/admin/seeds/").text
+
+
+def sign_in(name, password):
+    return Visitor().open("/admin/login/").submit(username=name, password=password).text
+
+
+def test_wrong_passwords_shut_one_name_out_for_a_while(member, team, monkeypatch):
+    monkeypatch.setattr(throttle, "TRIES", 2)
+    name, nobody = member.user.username, f"nobody@{team}.example"
+    change = member.open("/admin/password/")
+
+    assert "is wrong" in sign_in(name.upper(), "guess")
+    assert "incorrectly" in change.submit(old_password="guess").text
+    assert "Try again in 15 min" in sign_in(name, PASSWORD)
+    assert "Too many" in change.submit(old_password=PASSWORD).text
+    assert ["Too many" in sign_in(nobody, "guess") for _ in range(3)] == [False, False, True]
+
+    PasswordTries.objects.update(ends_at=timezone.now())
+    assert all("Overview" in sign_in(name, PASSWORD) for _ in range(3))
+    tasks.clear_sessions()
+    assert not PasswordTries.objects.exists()
+
+
+def test_a_link_lets_in_a_name_that_is_shut_out(member):
+    name = member.user.username
+    for _ in range(throttle.TRIES):
+        throttle.count_try(name)
+
+    Visitor().open(signin.link_for(member.user)).submit(new_password1=PASSWORD, new_password2=PASSWORD)
+
+    assert "Overview" in sign_in(name, PASSWORD)
+
+
+def test_tries_at_once_are_all_counted(team):
+    def allowed(_):
+        try:
+            throttle.count_try(f"rush@{team}.example")
+        except ValidationError:
+            return False
+        finally:
+            connection.close()
+        return True
+
+    with ThreadPoolExecutor(8) as threads:
+        assert sum(threads.map(allowed, range(24))) == throttle.TRIES
 
 
 def test_a_key_is_shown_once_and_can_be_revoked(member, team, server):

@@ -59,3 +59,11 @@ class TaskCheck(models.Model):
     def running(self) -> bool:
         """One whose worker died never finishes, and after a while may be started again."""
         return self.faults is None and timezone.now() < self.requested_at + self.PATIENCE
+
+
+class PasswordTries(models.Model):
+    """How often a name was tried of late, whether or not anybody has it."""
+
+    name = models.TextField(primary_key=True, help_text="Hashed, since people type passwords into it.")
+    count = models.PositiveIntegerField(default=0)
+    ends_at = models.DateTimeField()

@@ -14,7 +14,7 @@ from unfold import forms as unfold_forms
 from unfold.dataclasses import SearchResult
 from unfold.sites import UnfoldAdminSite
 
-from workspace_worlds.admin import access
+from workspace_worlds.admin import access, throttle
 
 MENU = [
     ("Overview", "space_dashboard", "index"),
@@ -41,6 +41,13 @@ class SignInForm(unfold_forms.AuthenticationForm):  # type: ignore[misc]
 
     def clean_username(self) -> str:
         return str(self.cleaned_data["username"]).lower()
+
+    def clean(self) -> dict[str, Any]:
+        if not self.errors:
+            throttle.count_try(self.cleaned_data["username"])
+            super().clean()
+            throttle.forgive(self.cleaned_data["username"])
+        return dict(self.cleaned_data)
 
     def confirm_login_allowed(self, user: Any) -> None:
         """Membership decides what a person sees, so nobody needs to be staff."""

@@ -12,6 +12,7 @@ from django.utils import timezone
 from kombu.exceptions import OperationalError
 
 from graders.models import Grade, Task
+from workspace_worlds.admin import throttle
 from workspace_worlds.admin.models import TaskCheck
 from workspace_worlds.client import Client, ServiceError
 from workspace_worlds.runner.episode import Agent, Episode, Player
@@ -65,6 +66,7 @@ def check_task(task_id: int) -> None:
 @shared_task
 def clear_sessions() -> None:
     SessionStore.clear_expired()
+    throttle.clear_expired()
 
 
 @contextmanager

@@ -10,7 +10,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.views.decorators.cache import never_cache
 
-from workspace_worlds.admin import signin
+from workspace_worlds.admin import signin, throttle
 from workspace_worlds.admin.pages import Link, done, form_page, render
 from workspace_worlds.admin.site import url
 from worlds.errors import Refusal
@@ -30,15 +30,22 @@ def enter(request: HttpRequest, user_id: int, token: str) -> HttpResponse:
     form = None if user.is_superuser else _password_form(SetPasswordForm, request, user)
     if request.method == "POST" and (form is None or form.is_valid()):
         auth.login(request, form.save() if form else user)
+        throttle.forgive(user.username)
         return redirect(url("index"))
     return render(request, "enter", trail, guest=user, form=form)
 
 
+class ChangeForm(PasswordChangeForm):
+    def clean_old_password(self) -> str:
+        throttle.count_try(self.user.get_username())
+        old = super().clean_old_password()
+        throttle.forgive(self.user.get_username())
+        return old
+
+
 def password(request: HttpRequest) -> HttpResponse:
     user = User.objects.get(pk=request.user.pk or 0)
-    form = _password_form(
-        PasswordChangeForm if user.has_usable_password() else SetPasswordForm, request, user
-    )
+    form = _password_form(ChangeForm if user.has_usable_password() else SetPasswordForm, request, user)
 
     def save(**values: str) -> HttpResponse:
         auth.update_session_auth_hash(request, form.save())
