@@ -1,9 +1,11 @@
 """Settings come from the environment; docs/running.md lists them. No secret has a default."""
 
 import os
+from urllib.parse import urlsplit
 
 import dj_database_url
 import django_stubs_ext
+from django.http.request import split_domain_port
 
 from workspace_worlds import logs
 from workspace_worlds.home import Home
@@ -15,11 +17,14 @@ _environment: dict[str, str] = {**Home.default().running().get("environment", {}
 
 
 def _number(name: str, default: int) -> int:
-    return int(_environment.get(f"WORLDS_{name}", default))
+    given = _environment.get(f"WORLDS_{name}", "").strip()
+    try:
+        return int(given or default)
+    except ValueError:
+        raise SystemExit(f"WORLDS_{name} must be a whole number, with no unit. It is {given!r}.") from None
 
 
 SECRET_KEY = _environment.get("WORLDS_SECRET_KEY", "")
-ALLOWED_HOSTS = _environment.get("WORLDS_ALLOWED_HOSTS", "*").split(",")
 
 PUBLIC_API_URL = _environment.get("WORLDS_PUBLIC_API_URL", "http://127.0.0.1:8470").rstrip("/")
 PUBLIC_MCP_URL = _environment.get("WORLDS_PUBLIC_MCP_URL", "http://127.0.0.1:8471").rstrip("/")
@@ -27,6 +32,10 @@ PUBLIC_PROXY_URL = _environment.get("WORLDS_PUBLIC_PROXY_URL", "http://127.0.0.1
 # Where a worker finds the service when it checks a task.
 INNER_API_URL = _environment.get("WORLDS_INNER_API_URL", PUBLIC_API_URL).rstrip("/")
 INNER_MCP_URL = _environment.get("WORLDS_INNER_MCP_URL", PUBLIC_MCP_URL).rstrip("/")
+ALLOWED_HOSTS = [
+    *(_environment.get("WORLDS_ALLOWED_HOSTS") or "*").replace(",", " ").split(),
+    *(split_domain_port(urlsplit(url).netloc)[0] for url in (PUBLIC_API_URL, INNER_API_URL)),
+]
 
 MIB = 1024 * 1024
 MAX_MAIL_BYTES = _number("MAX_MAIL_BYTES", 35 * MIB)

@@ -30,8 +30,8 @@ SECRETS = {
 }
 
 
-def compose_config(variables):
-    command = [require_tool("docker-compose"), "--env-file", os.devnull, "config", "--format", "json"]
+def compose_config(variables, file=os.devnull):
+    command = [require_tool("docker-compose"), "--env-file", file, "config", "--format", "json"]
     return subprocess.run(command, cwd=source_root(), env=variables, capture_output=True, text=True)
 
 
@@ -47,6 +47,30 @@ def test_no_secret_has_a_default(name):
     done = compose_config({key: value for key, value in SECRETS.items() if key != name})
     assert done.returncode
     assert name in done.stderr
+
+
+def test_every_setting_in_the_env_file_reaches_the_parts(tmp_path):
+    documented = set(re.findall(r"WORLDS_[A-Z_]+\b", (source_root() / "docs" / "running.md").read_text()))
+    fixed = {"WORLDS_HOME", "WORLDS_PUBLIC_", "WORLDS_INNER_API_URL", "WORLDS_INNER_MCP_URL"}
+    given = dict.fromkeys(documented - fixed, "7")
+    (file := tmp_path / "env").write_text("".join(f"{k}={v}\n" for k, v in (SECRETS | given).items()))
+
+    services = json.loads(compose_config({}, file).stdout)["services"]
+
+    assert given.items() <= services["migrate"]["environment"].items()
+    assert given.keys() - services["web"]["environment"].keys() == {"WORLDS_API_KEY"}
+
+
+def test_settings_are_read_as_people_write_them(tmp_path):
+    def read(**variables):
+        script = "from workspace_worlds.settings import *; print(*ALLOWED_HOSTS, MAX_NESTING)"
+        environment = user_environment(WORLDS_HOME=str(tmp_path), **variables)
+        done = subprocess.run([sys.executable, "-c", script], env=environment, capture_output=True, text=True)
+        return (done.stdout + done.stderr).strip()
+
+    hosts = {"WORLDS_ALLOWED_HOSTS": "a.example, b.example", "WORLDS_INNER_API_URL": "http://web:8470"}
+    assert read(**hosts, WORLDS_MAX_NESTING="") == "a.example b.example 127.0.0.1 web 64"
+    assert read(WORLDS_MAX_MAIL_BYTES="50MB").startswith("WORLDS_MAX_MAIL_BYTES must be a whole number")
 
 
 def test_the_gateways_configuration_is_valid():
@@ -76,7 +100,7 @@ class Machine:
         return part
 
     def environment(self, name):
-        own = {key: self.here(value) for key, value in self.services[name]["environment"].items()}
+        own = {key: self.here(value) for key, value in self.services[name]["environment"].items() if value}
         return user_environment(**own, TMPDIR=str(self.folder))
 
     def serve(self, name, *more):
@@ -109,8 +133,22 @@ class Machine:
         self.start("postgres", postgres, options=options, stop_signal=signal.SIGQUIT)
         redis = [require_tool("redis-server"), *self.services["redis"]["command"][1:]]
         self.start("redis", [*redis, "--bind", "127.0.0.1", "--port", self.ports["6379"]])
-        createdb = [programs / "createdb", "-h", home, "-p", self.ports["5432"], "-U", "worlds", "worlds"]
-        eventually(lambda: subprocess.run(createdb, capture_output=True).returncode == 0)
+        self.programs, self.socket = programs, ["-h", home, "-p", self.ports["5432"]]
+        eventually(lambda: self.postgres("createdb", "-U", "worlds", "worlds").returncode == 0)
+
+    def postgres(self, program, *arguments, data=None):
+        command = [self.programs / program, *self.socket, *arguments]
+        return subprocess.run(command, input=data, capture_output=True)
+
+    def back_up_and_restore(self):
+        """By the commands in the docs, with the database lost in between."""
+        page = (source_root() / "docs" / "deploying.md").read_text()
+        dump, restore = map(str.split, re.findall(r"exec -T postgres (.*) [<>] worlds.dump", page))
+        saved = self.postgres(*dump).stdout
+        self.postgres("dropdb", "-U", "worlds", "--force", "worlds").check_returncode()
+        self.postgres("createdb", "-U", "worlds", "worlds").check_returncode()
+        restored = self.postgres(*restore, data=saved)
+        assert restored.returncode == 0, restored.stderr
 
 
 def test_two_web_servers_and_two_workers_make_one_service(services, tmp_path):
@@ -155,3 +193,14 @@ def test_two_web_servers_and_two_workers_make_one_service(services, tmp_path):
         ]
         assert lines
         assert all({"time", "level", "message"} <= json.loads(line).keys() for line in lines)
+
+        before = world.export()
+        machine.back_up_and_restore()
+        assert machine.serve("migrate").process.wait() == 0
+        assert world.export() == before
+        assert (
+            world.drive().files().update(fileId="file001", body={"name": "Later"}).execute()["name"]
+            == "Later"
+        )
+        again = other.request("POST", "worlds", world.id, "grades", json={"task": "q3-planning"})
+        assert one.finished(again)["score"] is not None
