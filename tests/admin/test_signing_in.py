@@ -14,6 +14,7 @@ from tests.support.world import http
 from workspace_worlds.admin import signin, tasks, throttle
 from workspace_worlds.admin.models import PasswordTries
 from worlds.actions import teams
+from worlds.errors import Refusal
 
 
 @pytest.fixture
@@ -55,6 +56,11 @@ def test_an_invited_member_chooses_a_password_and_is_later_removed(operator, tea
     ada.open(made.href("Invite"), 404)
     operator.open(made.url).follow("Remove").submit()
     assert "larkspur" not in ada.open("/admin/seeds/").text
+
+
+def test_an_address_too_long_for_a_user_name_is_refused(team):
+    with pytest.raises(Refusal, match="at most 150"):
+        teams.add_member(team, f"{'a' * 150}@example.com")
 
 
 def sign_in(name, password):

@@ -2,17 +2,20 @@
 
 import json
 import os
+import shutil
 import signal
 import socket
 import subprocess
 from contextlib import suppress
 from pathlib import Path
 
+import psycopg
 import pytest
 
 from tests.support.harness import WORLDS, free_ports, user_environment, worlds_command
 from tests.support.worker import eventually
 from tests.support.world import http
+from workspace_worlds.launcher import embedded
 
 linux_only = pytest.mark.skipif(not Path("/proc/self/stat").exists(), reason="It reads /proc.")
 
@@ -119,3 +122,18 @@ def test_the_client_and_the_cli_load_no_django():
     code = "import sys, workspace_worlds.cli; sys.exit('django' in sys.modules)"
 
     assert subprocess.run([WORLDS[0], "-c", code], env=user_environment()).returncode == 0
+
+
+def test_a_plain_copy_of_the_data_folder_starts(tmp_path):
+    def ask(folder, query):
+        with (
+            embedded.socket_folder() as sockets,
+            embedded.postgres(tmp_path / folder, sockets, tmp_path / "log", fsync="off") as (_, url),
+            psycopg.connect(url) as connection,
+        ):
+            return connection.execute(query).rowcount
+
+    ask("first", "CREATE TABLE kept AS SELECT 1")
+    shutil.copytree(tmp_path / "first", tmp_path / "copy").chmod(0o755)
+
+    assert ask("copy", "SELECT * FROM kept") == 1

@@ -104,8 +104,9 @@ def _reachable(folder: Path, options: dict[str, Any]) -> Iterator[tuple[str, dic
     Root's data folder usually has parents that only root may enter. An open handle leads past them,
     so nobody's permissions have to be widened.
     """
+    folder.chmod(0o700)  # Postgres insists, and a backup may not have kept it.
     if "user" in options:
-        os.chown(folder, options["user"], options["group"])
+        _hand_over(folder, options["user"], options["group"])
     if "user" not in options or not Path("/proc/self/fd").is_dir():
         yield str(folder), {}
         return
@@ -114,6 +115,16 @@ def _reachable(folder: Path, options: dict[str, Any]) -> Iterator[tuple[str, dic
         yield f"/proc/self/fd/{handle}", {"pass_fds": [handle]}
     finally:
         os.close(handle)
+
+
+def _hand_over(folder: Path, user: int, group: int) -> None:
+    """A copy from a backup belongs to whoever made it. The top goes last, and so marks the work as done."""
+    if folder.stat().st_uid == user:
+        return
+    for parent, folders, files in os.walk(folder, topdown=False):
+        for name in folders + files:
+            os.chown(Path(parent, name), user, group, follow_symlinks=False)
+    os.chown(folder, user, group)
 
 
 def _copy_programs(target: Path) -> Path:

@@ -15,6 +15,7 @@ from worlds.models import Member, Team, TeamKey
 from worlds.names import require_name
 
 DEFAULT_TEAM = "default"
+LONGEST_ADDRESS = 150  # Of a user name, in Django.
 
 
 def create_team(name: str, *, may_run_code: bool = False) -> Team:
@@ -78,6 +79,8 @@ def add_member(team: Team, email: str) -> Member:
         validate_email(email)
     except ValidationError:
         raise Refusal(f"{email!r} is not a mail address.") from None
+    if len(email) > LONGEST_ADDRESS:
+        raise Refusal(f"A member's address can have at most {LONGEST_ADDRESS} characters.")
     user = User.objects.filter(username=email.lower()).first() or User.objects.create_user(
         email.lower(), email
     )

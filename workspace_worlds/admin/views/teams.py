@@ -24,7 +24,7 @@ class TeamForm(NameForm):
 
 
 class InviteForm(Form):
-    email = forms.EmailField(label="Mail address", max_length=150)
+    email = forms.EmailField(label="Mail address")
 
 
 class KeyForm(Form):
