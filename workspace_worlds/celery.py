@@ -4,6 +4,7 @@ from celery import Celery
 from celery.signals import setup_logging
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "workspace_worlds.settings")
+os.environ.setdefault("CELERY_SKIP_CHECKS", "1")  # `prepare` has run them, and they load every view.
 
 app = Celery("workspace_worlds")
 app.config_from_object("django.conf:settings", namespace="CELERY")
