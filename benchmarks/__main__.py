@@ -19,7 +19,7 @@ def speed(quick: bool, plot: Path | None) -> None:
     """Measure every speed target. Needs wrk."""
     figures = []
     with service.running() as running:
-        scale = ([100], 20, 200, 1) if quick else ([100, 3000, 100_000], 10_000, 10_000, 4)
+        scale = ([100], 20, 200, 1) if quick else ([100, 3000, 100_000], 10_000, 10_000, 2)
         for figure in Benchmark(running, *scale).run():
             click.echo(figure, err=True)
             figures.append(figure)

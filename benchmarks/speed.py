@@ -1,8 +1,9 @@
 """Every speed target, each against the empty view E as measured just before it."""
 
 import json
+import random
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 
@@ -14,6 +15,7 @@ from benchmarks.workloads import Work
 EMPTY = [Request("GET", "/healthz", "", "ok")]
 BUSY_WORLDS = 200
 CHANGES = 50
+ROUNDS = 3
 
 
 @dataclass(frozen=True)
@@ -53,7 +55,7 @@ class Benchmark:
             yield from self._mail(size)
         yield self._mix("events.list", "calendar", self.others, workloads.list_month, workloads.add_event)
         yield self._mix("files.list", "drive", self.others, workloads.query_files, workloads.describe_file)
-        yield self._episodes()
+        yield _middle(self._episodes)
 
     def _idle(self) -> Iterator[Figure]:
         """These worlds stay, so every later row is measured among them."""
@@ -78,8 +80,12 @@ class Benchmark:
     def _lifecycle(self, size: int) -> Iterator[Figure]:
         def latency(work: str, verb: str, paths: list[str], wanted: str, body: object = None) -> Figure:
             requests = [Request(verb, f"/api/v1/{path}", self.service.key, wanted, body) for path in paths]
-            empty, speed = self._empty(1), drive(self.service.port, requests, self.seconds, 1)
-            return Figure(work, size, speed.median_ms, "ms", empty.median_ms)
+
+            def measure() -> Figure:
+                empty, speed = self._empty(1), drive(self.service.port, requests, self.seconds, 1)
+                return Figure(work, size, speed.median_ms, "ms", empty.median_ms)
+
+            return _middle(measure)
 
         seed = f"mail-{size}"
         worlds = self._worlds(seed, 20)
@@ -110,10 +116,17 @@ class Benchmark:
         yield self._mix("MCP search_emails", f"mail-{size}", size, *by_tool, port=self.service.port + 1)
 
     def _mix(self, work: str, seed: str, size: int, read: Work, write: Work, port: int = 0) -> Figure:
-        tokens = [world["token"] for world in self._worlds(seed, BUSY_WORLDS)]
-        requests, empty = workloads.mixed(read, write, tokens, size), self._empty()
-        speed = drive(port or self.service.port, requests, self.seconds)
-        return Figure(work, size, speed.per_second, "/s", empty.per_second)
+        tokens, chance = [world["token"] for world in self._worlds(seed, BUSY_WORLDS)], random.Random(0)
+
+        def measure() -> Figure:
+            requests, empty = workloads.mixed(read, write, chance, tokens, size), self._empty()
+            # A tool's search of a large mailbox outlasts a short round.
+            speed = drive(
+                port or self.service.port, requests, self.seconds * (5 if port and size > 10_000 else 1)
+            )
+            return Figure(work, size, speed.per_second, "/s", empty.per_second)
+
+        return _middle(measure)
 
     def _episodes(self) -> Figure:
         def play(_: int) -> int:
@@ -139,3 +152,8 @@ class Benchmark:
 
         with ThreadPoolExecutor(4) as pool:
             return [world for share in pool.map(provision, range(4)) for world in share]
+
+
+def _middle(measure: Callable[[], Figure]) -> Figure:
+    """A shared machine's speed drifts within seconds, so each row is measured several times."""
+    return sorted((measure() for _ in range(ROUNDS)), key=lambda figure: figure.ratio)[ROUNDS // 2]

@@ -20,11 +20,10 @@ WRITE_EVERY = 20
 Work = Callable[[str, int, random.Random], Request]
 
 
-def mixed(read: Work, write: Work, tokens: list[str], size: int) -> list[Request]:
-    chance = random.Random(0)
+def mixed(read: Work, write: Work, chance: random.Random, tokens: list[str], size: int) -> list[Request]:
     return [
         (read if number % WRITE_EVERY else write)(chance.choice(tokens), size, chance)
-        for number in range(1, 20_001)
+        for number in range(1, 4001)
     ]
 
 

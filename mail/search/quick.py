@@ -11,7 +11,7 @@ from mail.search.words import in_field
 from mail.system_labels import INBOX, SPAM, TRASH, UNREAD
 from worlds import statements
 from worlds.models.plain import merged_heads
-from worlds.models.visibility import unshadowed_sql, visible_sql
+from worlds.models.visibility import shadowed_keys_sql, visible_sql
 from worlds.scope import current_world
 
 _COLUMNS = "key, thread_id, draft_id, date, serial"
@@ -34,7 +34,8 @@ _AMONG_LETTERS = (
 
 
 def _from_the_top(also: str) -> str:
-    in_layer = f"layer_id = chain.layer AND {unshadowed_sql(Message, 'message')}"
+    # Hundreds of rows go by, so a layer's shadows are fetched once instead of being probed for each.
+    in_layer = f"layer_id = chain.layer AND key NOT IN ({shadowed_keys_sql(Message, 'chain.layer')})"
     one_layer = f"SELECT {_COLUMNS} FROM mail_message message WHERE {in_layer} AND {_WANTED} {also} {_NEWEST}"
     return merged_heads(one_layer, ("-date", "-serial"))
 

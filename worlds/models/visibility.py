@@ -8,13 +8,17 @@ from django.db import connection, models
 from worlds.statements import array
 
 
+def shadowed_keys_sql(model: type[models.Model], layer: str) -> str:
+    """A query for the keys that are hidden in `layer`. It takes the chain."""
+    return (
+        "SELECT shadow.key FROM worlds_shadow shadow WHERE shadow.layer_id = ANY(%s::bigint[]) "
+        f"AND shadow.kind = '{model._meta.label_lower}' AND shadow.layer_id > {layer}"
+    )
+
+
 def unshadowed_sql(model: type[models.Model], alias: str) -> str:
     """A condition that takes the chain."""
-    return (
-        "NOT EXISTS (SELECT FROM worlds_shadow shadow WHERE shadow.layer_id = ANY(%s::bigint[]) "
-        f"AND shadow.kind = '{model._meta.label_lower}' AND shadow.key = {alias}.key "
-        f"AND shadow.layer_id > {alias}.layer_id)"
-    )
+    return f"NOT EXISTS ({shadowed_keys_sql(model, f'{alias}.layer_id')} AND shadow.key = {alias}.key)"
 
 
 def visible_sql(model: type[models.Model], alias: str) -> str:
