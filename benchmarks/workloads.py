@@ -55,8 +55,9 @@ def star_message(token: str, size: int, chance: random.Random) -> Request:
 
 
 def search_by_tool(token: str, size: int, chance: random.Random) -> Request:
-    word = seeds.rare_word(chance.randrange(seeds.RARE_WORDS))
-    return _tool(token, "search_emails", word, query=word)
+    word = chance.randrange(seeds.RARE_WORDS)
+    oldest = seeds.holders_of(word, size)[-1] + 1
+    return _tool(token, "search_emails", rf"email_id\": \"{oldest}\"", query=seeds.rare_word(word))
 
 
 def mark_by_tool(token: str, size: int, chance: random.Random) -> Request:

@@ -14,7 +14,7 @@ from django.db.models import Q, QuerySet
 from worlds import access, clock, statements, timers
 from worlds.actions.seeds import snapshot_named
 from worlds.errors import Conflict, Missing, Refusal
-from worlds.models import ClockMode, Layer, Snapshot, State, Team, World, layered_models
+from worlds.models import Call, ClockMode, Layer, Shadow, Snapshot, State, Step, Team, World, layered_models
 from worlds.names import NAME
 from worlds.scope import current_world
 from worlds.times import YEARS, rfc3339
@@ -242,6 +242,11 @@ def _holds_anything(layer_id: int) -> bool:
 
 @cache
 def _any_row_sql() -> str:
-    tables = [model._meta.db_table for model in layered_models()]
-    tests = " OR ".join(f'EXISTS (SELECT FROM "{table}" WHERE layer_id = top.id)' for table in tables)
+    """It asks for the first row in an index's order. A plain EXISTS may walk a whole table in hope of one."""
+    orders: dict[type, str] = {Call: "layer_id", Step: "layer_id", Shadow: "kind"}
+    tests = " OR ".join(
+        f'(SELECT true FROM "{model._meta.db_table}" WHERE layer_id = top.id '
+        f"ORDER BY {orders.get(model, 'key')} LIMIT 1)"
+        for model in layered_models()
+    )
     return f"SELECT 1 FROM (SELECT %s::bigint AS id) top WHERE {tests}"
