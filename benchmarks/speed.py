@@ -5,7 +5,7 @@ import random
 import time
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 from benchmarks import seeds, workloads
 from benchmarks.load import CONNECTIONS, Request, Speed, drive
@@ -38,10 +38,13 @@ class Benchmark:
     idle_worlds: int
     others: int  # Events in the calendar, and files in the drive.
     seconds: int
-    _connection: Connection = field(init=False)
+
+    @property
+    def _connection(self) -> Connection:
+        """A new one each time: the server closes one that has sat idle through a few rows."""
+        return Connection(self.service)
 
     def run(self) -> Iterator[Figure]:
-        self._connection = Connection(self.service)
         yield from self._idle()
         for size in self.sizes:
             yield self._load(size)
