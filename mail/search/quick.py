@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from datetime import datetime
 
 from mail.models import Message
-from mail.search import sql
 from mail.search.tree import All, HasLabel, Node, Phrase
+from mail.search.word_index import few_letters
 from mail.search.words import in_field
 from mail.system_labels import INBOX, SPAM, TRASH, UNREAD
 from worlds import statements
@@ -23,10 +23,6 @@ _WANTED = (
 _SAYS = "words @> %s::text[] AND prose LIKE ALL(%s::text[])"
 _NEWEST = "ORDER BY date DESC, serial DESC LIMIT %s"
 
-_LETTERS = (
-    "SELECT count(*), array_agg(content_id)::text "
-    f"FROM (SELECT content_id FROM mail_letter WHERE {_SAYS} LIMIT %s) found"
-)
 _AMONG_LETTERS = (
     f"SELECT {_COLUMNS} FROM (SELECT * FROM mail_message message WHERE content_id = ANY(%s::bigint[]) "
     f"AND {visible_sql(Message, 'message')} OFFSET 0) message WHERE {_WANTED} {_NEWEST}"
@@ -72,9 +68,10 @@ class QuickSearch:
             return [row[:-1] for row in rows], rows[0][-1] if rows else 0
         words = [word for phrase in self.phrases for word in phrase]
         says = (words, [f"% {' '.join(phrase)} %" for phrase in self.phrases if phrase[1:]])
-        [(found, letters)] = statements.run(_LETTERS, *says, sql.FEW_LETTERS)
-        if found < sql.FEW_LETTERS:
-            return statements.run(_AMONG_LETTERS, letters, chain, chain, *wanted, count), None
+        if (letters := few_letters(_SAYS, *says)) is not None:
+            return statements.run(
+                _AMONG_LETTERS, statements.array(letters), chain, chain, *wanted, count
+            ), None
         return statements.run(_SAYING, chain, chain, *wanted, *says, count, count), None
 
 

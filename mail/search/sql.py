@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from functools import cached_property
 from typing import assert_never
 
-from django.db import connection
 from django.db.models import F, Func, Q, TextField, Value
 from django.db.models.functions import Concat
 from django.db.models.lookups import IContains, IExact
@@ -15,11 +14,11 @@ from mail.letters import fingerprint
 from mail.models import Label, Message
 from mail.search import tree
 from mail.search.tree import All, AnyOf, Node, Not, Phrase
+from mail.search.word_index import few_letters
 from mail.search.words import BREAK, in_field
 from mail.system_labels import SPAM, SYSTEM_LABELS, TRASH
 from worlds.models.records import RecordQuerySet
 
-FEW_LETTERS = 1000
 _NEVER = Q(pk__in=[])
 
 
@@ -28,7 +27,8 @@ def matching(user: str, node: Node, *, spam_and_trash: bool = True) -> RecordQue
     condition = Conditions(user).of(node)
     if not spam_and_trash and (hidden := sorted({SPAM, TRASH}.difference(_asked_for(node)))):
         condition &= ~Q(label_ids__overlap=hidden)
-    if (letters := _few_letters(node)) is not None:
+    needed = _needed_words(node)
+    if needed and (letters := few_letters(needed[0], *needed[1])) is not None:
         condition &= Q(content_id__in=letters)
     return Message.objects.filter(condition, user=user)
 
@@ -113,23 +113,6 @@ def _asked_for(node: Node) -> Iterator[str]:
         yield node.label_id
     elif isinstance(node, tree.Anywhere):
         yield from (SPAM, TRASH)
-
-
-def _few_letters(node: Node) -> list[int] | None:
-    """The only letters that can match, if the word index knows them to be few.
-
-    Rare words are found quickest from the index, and common ones by reading the mailbox from the top.
-    The planner cannot choose, since it does not know how large one world's mailbox is.
-    """
-    if not (needed := _needed_words(node)):
-        return None
-    with connection.cursor() as cursor:
-        cursor.execute(
-            f"SELECT ARRAY(SELECT content_id FROM mail_letter WHERE {needed[0]} LIMIT %s)",
-            [*needed[1], FEW_LETTERS],
-        )
-        letters: list[int] = cursor.fetchone()[0]
-    return letters if len(letters) < FEW_LETTERS else None
 
 
 def _needed_words(node: Node) -> tuple[str, list[list[str]]] | None:

@@ -3,6 +3,8 @@ import re
 from datetime import UTC, datetime, timedelta
 
 import pytest
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -191,10 +193,28 @@ def random_query(chance, depth, field=""):
     }[form]
 
 
+def call_common(monkeypatch, letters):
+    monkeypatch.setattr("mail.search.word_index.FEW_LETTERS", letters)
+    monkeypatch.setattr("mail.search.word_index._common", {})
+
+
+def test_a_common_word_is_looked_up_now_and_then_and_its_answer_is_never_kept(make_world, monkeypatch):
+    call_common(monkeypatch, 2)
+    monkeypatch.setattr("mail.search.word_index.TRUSTED_FOR", 2)
+    world = make_world(mailbox_of(*[{"from": "ada@x.test", "subject": f"Quince {n}"} for n in range(5)]))
+    messages, seen = world.client("gmail").users().messages(), []
+    for _ in range(4):
+        with world.reading(), CaptureQueriesContext(connection) as queries:
+            page = page_matching(SAM, parse_query("quince", SAM), 9, None, spam_and_trash=False)
+        seen.append((len(page.rows), len(queries)))
+        messages.trash(userId="me", id=page.rows[0].key).execute()
+    assert seen == [(5, 2), (4, 1), (3, 1), (2, 2)]
+
+
 def test_sql_finds_what_a_plain_matcher_finds(make_world, monkeypatch):
     telling = 0
     for seed, few in enumerate([1000, 1000, 5]):
-        monkeypatch.setattr("mail.search.sql.FEW_LETTERS", few)  # Both plans: for rare words, and common.
+        call_common(monkeypatch, few)  # Both plans: for rare words, and common.
         chance = random.Random(seed)
         mails = [random_mail(chance, f"{number:02}") for number in range(40)]
         with make_world(mailbox_of(*mails)).reading():
@@ -208,7 +228,7 @@ def test_sql_finds_what_a_plain_matcher_finds(make_world, monkeypatch):
 
 @pytest.mark.parametrize("few", [1000, 3])
 def test_the_prepared_searches_page_as_the_general_one_does(make_world, monkeypatch, few):
-    monkeypatch.setattr("mail.search.sql.FEW_LETTERS", few)
+    call_common(monkeypatch, few)
     chance, compared = random.Random(few), 0
     world = make_world(mailbox_of(*(random_mail(chance, f"{number:02}") for number in range(40))))
     messages = world.client("gmail").users().messages()
