@@ -3,9 +3,10 @@
 import json
 import random
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
+from functools import partial
 
 from benchmarks import seeds, workloads
 from benchmarks.load import CONNECTIONS, Request, Speed, drive
@@ -15,7 +16,14 @@ from benchmarks.workloads import Work
 EMPTY = [Request("GET", "/healthz", "", "ok")]
 BUSY_WORLDS = 200
 CHANGES = 50
-ROUNDS = 3
+ROUNDS = 5
+# Each with the smallest mailbox that it works on. A search for a common word expects a full page.
+MAIL_READS: dict[str, tuple[Work, int]] = {
+    "messages.get": (workloads.get_message, 0),
+    "messages.list": (workloads.list_messages, 0),
+    "search, rare word": (workloads.search_rare_word, 0),
+    "search, common word": (workloads.search_common_word, 1000),
+}
 
 
 @dataclass(frozen=True)
@@ -29,6 +37,9 @@ class Figure:
     @property
     def ratio(self) -> float:
         return self.value / (self.empty or 1)
+
+
+Measure = Callable[[], Figure]
 
 
 @dataclass
@@ -53,12 +64,20 @@ class Benchmark:
         # What a load leaves for Postgres to do later would otherwise land on whichever row came next.
         self.service.query("VACUUM ANALYZE")
         self.service.query("CHECKPOINT")
-        for size in self.sizes:
-            yield from self._lifecycle(size)
-            yield from self._mail(size)
-        yield self._mix("events.list", "calendar", self.others, workloads.list_month, workloads.add_event)
-        yield self._mix("files.list", "drive", self.others, workloads.query_files, workloads.describe_file)
-        yield _middle(self._episodes)
+        changed = {size: self._changed_worlds(size) for size in self.sizes}
+        yield from _middles(self._provision(size) for size in self.sizes)
+        for work in ("diff", "fork", "reset"):  # A reset undoes the changes, so it comes last.
+            yield from _middles(self._lifecycle(work, size, worlds) for size, worlds in changed.items())
+        for work, (read, smallest) in MAIL_READS.items():
+            sizes = [size for size in self.sizes if size >= smallest]
+            yield from _middles(self._mix(work, f"mail-{n}", n, read, workloads.star_message) for n in sizes)
+        by_tool, port = (workloads.search_by_tool, workloads.mark_by_tool), self.service.port + 1
+        yield from _middles(
+            self._mix("MCP search_emails", f"mail-{size}", size, *by_tool, port=port) for size in self.sizes
+        )
+        events = self._mix("events.list", "calendar", self.others, workloads.list_month, workloads.add_event)
+        files = self._mix("files.list", "drive", self.others, workloads.query_files, workloads.describe_file)
+        yield from _middles([events, files, self._episodes])
 
     def _idle(self) -> Iterator[Figure]:
         """These worlds stay, so every later row is measured among them."""
@@ -80,45 +99,30 @@ class Benchmark:
         self._connection.control("POST", f"seeds?name=mail-{size}", source)
         return Figure("seed loading", size, size / (time.perf_counter() - started), "/s", empty.per_second)
 
-    def _lifecycle(self, size: int) -> Iterator[Figure]:
-        def latency(work: str, verb: str, paths: list[str], wanted: str, body: object = None) -> Figure:
-            requests = [Request(verb, f"/api/v1/{path}", self.service.key, wanted, body) for path in paths]
-
-            def measure() -> Figure:
-                empty, speed = self._empty(1), drive(self.service.port, requests, self.seconds, 1)
-                return Figure(work, size, speed.median_ms, "ms", empty.median_ms)
-
-            return _middle(measure)
-
-        seed = f"mail-{size}"
-        worlds = self._worlds(seed, 20)
+    def _changed_worlds(self, size: int) -> list[str]:
+        worlds = self._worlds(f"mail-{size}", 20)
         for world in worlds:
             starring = {"ids": [seeds.message_id(n) for n in range(CHANGES)], "addLabelIds": ["STARRED"]}
             self._connection.call("POST", f"{workloads.MESSAGES}/batchModify", world["token"], starring)
             if len(self._connection.control("GET", f"worlds/{world['id']}/diff")["changed"]) != CHANGES:
                 raise WrongAnswer(f"The diff of {world['id']} does not have {CHANGES} changes.")
-        yield latency("provision", "POST", ["worlds"], seed, {"seed": seed})
-        for work, verb, wanted in (
-            ("diff", "GET", "STARRED"),
-            ("fork", "POST", seed),
-            ("reset", "POST", seed),
-        ):
-            yield latency(work, verb, [f"worlds/{world['id']}/{work}" for world in worlds], wanted)
+        return [world["id"] for world in worlds]
 
-    def _mail(self, size: int) -> Iterator[Figure]:
-        reads: dict[str, Work] = {
-            "messages.get": workloads.get_message,
-            "messages.list": workloads.list_messages,
-            "search, rare word": workloads.search_rare_word,
-            "search, common word": workloads.search_common_word,
-        }
-        for work, read in reads.items():
-            if size > 1000 or read is not workloads.search_common_word:  # It expects a full page.
-                yield self._mix(work, f"mail-{size}", size, read, workloads.star_message)
-        by_tool = (workloads.search_by_tool, workloads.mark_by_tool)
-        yield self._mix("MCP search_emails", f"mail-{size}", size, *by_tool, port=self.service.port + 1)
+    def _provision(self, size: int) -> Measure:
+        seed = f"mail-{size}"
+        request = Request("POST", "/api/v1/worlds", self.service.key, seed, {"seed": seed})
+        return partial(self._latency, "provision", size, [request])
 
-    def _mix(self, work: str, seed: str, size: int, read: Work, write: Work, port: int = 0) -> Figure:
+    def _lifecycle(self, work: str, size: int, worlds: list[str]) -> Measure:
+        verb, wanted = ("GET", "STARRED") if work == "diff" else ("POST", f"mail-{size}")
+        requests = [Request(verb, f"/api/v1/worlds/{id}/{work}", self.service.key, wanted) for id in worlds]
+        return partial(self._latency, work, size, requests)
+
+    def _latency(self, work: str, size: int, requests: list[Request]) -> Figure:
+        empty, speed = self._empty(1), drive(self.service.port, requests, self.seconds, 1)
+        return Figure(work, size, speed.median_ms, "ms", empty.median_ms)
+
+    def _mix(self, work: str, seed: str, size: int, read: Work, write: Work, port: int = 0) -> Measure:
         tokens, chance = [world["token"] for world in self._worlds(seed, BUSY_WORLDS)], random.Random(0)
 
         def measure() -> Figure:
@@ -129,7 +133,7 @@ class Benchmark:
             )
             return Figure(work, size, speed.per_second, "/s", empty.per_second)
 
-        return _middle(measure)
+        return measure
 
     def _episodes(self) -> Figure:
         def play(_: int) -> int:
@@ -157,6 +161,8 @@ class Benchmark:
             return [world for share in pool.map(provision, range(4)) for world in share]
 
 
-def _middle(measure: Callable[[], Figure]) -> Figure:
-    """A shared machine's speed drifts within seconds, so each row is measured several times."""
-    return sorted((measure() for _ in range(ROUNDS)), key=lambda figure: figure.ratio)[ROUNDS // 2]
+def _middles(measures: Iterable[Measure]) -> Iterator[Figure]:
+    """A shared machine's speed drifts within seconds, so rows that are compared take turns, several times."""
+    ready = list(measures)
+    for figures in zip(*[[measure() for measure in ready] for _ in range(ROUNDS)], strict=True):
+        yield sorted(figures, key=lambda figure: figure.ratio)[ROUNDS // 2]
