@@ -4,12 +4,11 @@ A `slack` column holds the fields of Slack's API that have no column, as a state
 Times are microseconds since 1970, and 0 stands for none.
 """
 
-from django.contrib.postgres.indexes import OpClass
 from django.db import models
 from django.db.models.functions import Left
 
 from worlds.models import Content, Record
-from worlds.models.records import record_gin_index, record_index
+from worlds.models.records import record_index, record_text_index
 
 HOME = "default"  # The workspace that Google Chat shows. Only a Slack state file can bring others.
 FIRST_NUMBER = 1000
@@ -135,8 +134,8 @@ class Message(Record):
             record_index("client_id", name="chat_message_client", condition=~models.Q(client_id="")),
             record_index("request_id", name="chat_message_request", condition=~models.Q(request_id="")),
             record_index("thread_key", name="chat_message_thread_key", condition=~models.Q(thread_key="")),
-            record_gin_index(OpClass("folded", "gin_trgm_ops"), name="chat_message_folded"),
-            record_gin_index(OpClass("words", "gin_trgm_ops"), name="chat_message_words"),
+            record_text_index("folded", name="chat_message_folded"),
+            record_text_index("words", name="chat_message_words"),
         ]
 
 

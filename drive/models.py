@@ -13,7 +13,7 @@ from django.db import models
 
 from drive import mime
 from drive.search import sorting
-from worlds.models import Content, Record, record_gin_index, record_index
+from worlds.models import Content, Record, record_gin_index, record_index, record_text_index
 from worlds.parsing.words import spaced_words
 from worlds.scope import current_world
 
@@ -135,7 +135,7 @@ class FileText(Record):
     words = models.TextField()
 
     class Meta(Record.Meta):
-        indexes = [record_gin_index(OpClass("words", "gin_trgm_ops"), name="drive_text_words")]
+        indexes = [record_text_index("words", name="drive_text_words")]
 
     def index(self) -> None:
         self.words = spaced_words(self.text) + spaced_words(self.hint)
@@ -167,7 +167,7 @@ class SearchPart(Unnumbered):
     class Meta(Record.Meta):
         indexes = [
             record_index("file", name="drive_part_file"),
-            record_gin_index(OpClass("words", "gin_trgm_ops"), name="drive_part_words"),
+            record_text_index("words", name="drive_part_words"),
         ]
 
 

@@ -2,7 +2,14 @@ from worlds.models.chores import Chore
 from worlds.models.content import Chunk, Content
 from worlds.models.directory import Account, Group, Ref
 from worlds.models.layers import Call, JournalEntry, JournalRow, Layer, Shadow
-from worlds.models.records import Record, layered_models, record_gin_index, record_index, record_models
+from worlds.models.records import (
+    Record,
+    layered_models,
+    record_gin_index,
+    record_index,
+    record_models,
+    record_text_index,
+)
 from worlds.models.seeds import BuildRequest, Draft, Origin, Seed, SeedBuild, SeedVersion
 from worlds.models.teams import Member, Team, TeamKey
 from worlds.models.timers import Timer
@@ -39,4 +46,5 @@ __all__ = [
     "record_gin_index",
     "record_index",
     "record_models",
+    "record_text_index",
 ]

@@ -242,3 +242,11 @@ def record_index(*fields: str, name: str, condition: models.Q | None = None) -> 
 def record_gin_index(*columns: str | OpClass, name: str) -> GinIndex:
     """The same for arrays, text vectors and trigrams."""
     return GinIndex(models.F("layer"), *columns, name=name, fastupdate=False)
+
+
+def record_text_index(column: str, *, name: str) -> GinIndex:
+    """For any part of a long text. Its trigrams wait in a short list, and are indexed many rows at a time.
+
+    One by one they cost several times as much, and more as the table grows.
+    """
+    return GinIndex(models.F("layer"), OpClass(column, "gin_trgm_ops"), name=name, gin_pending_list_limit=256)
