@@ -84,11 +84,17 @@ class Rubric(SeedModel):
 
 
 @dataclass(frozen=True)
-class TaskFile:
+class TaskSetup:
+    """All of a task but how it is graded and solved, which takes far longer to read."""
+
     front: FrontMatter
-    sections: dict[str, Section]
     prompts: list[str]
     files: dict[str, bytes]
+
+
+@dataclass(frozen=True)
+class TaskFile(TaskSetup):
+    sections: dict[str, Section]
     checks: list[Check]
     refs: list[tuple[str, str | None, str]]
     grader: str | None
@@ -114,13 +120,7 @@ class TaskFile:
 
 def read_task(source: str, assets: dict[str, bytes]) -> TaskFile:
     """`assets` are the files that the front matter names. Raises `InvalidDocument` with all that is wrong."""
-    try:
-        head, sections = split_document(source)
-        front = FrontMatter.model_validate(parse_document(head) or {})
-    except Unreadable as error:
-        raise InvalidDocument("The task", [error.problem("", 2)]) from None
-    except ValidationError as error:
-        raise InvalidDocument("The task", problems_in(error)) from None
+    front, sections = _split(source)
     spot = TaskPath("Checks", task=TaskFacts(front.format))
     problems, by_judge = spot.problems, front.grading_type in ("llm_judge", "hybrid")
     _catch_misspellings(front, sections, spot)
@@ -150,6 +150,23 @@ def read_task(source: str, assets: dict[str, bytes]) -> TaskFile:
     if problems:
         raise InvalidDocument("The task", problems)
     return task
+
+
+def read_setup(source: str, assets: dict[str, bytes]) -> TaskSetup:
+    """Of a stored task, which is known to have no problems."""
+    front, sections = _split(source)
+    return TaskSetup(front, _prompts(front, sections, []), _workspace(front, assets, []))
+
+
+def _split(source: str) -> tuple[FrontMatter, dict[str, Section]]:
+    try:
+        head, sections = split_document(source)
+        front = FrontMatter.model_validate(parse_document(head) or {})
+    except Unreadable as error:
+        raise InvalidDocument("The task", [error.problem("", 2)]) from None
+    except ValidationError as error:
+        raise InvalidDocument("The task", problems_in(error)) from None
+    return front, sections
 
 
 def _catch_misspellings(front: FrontMatter, sections: dict[str, Section], spot: TaskPath) -> None:

@@ -5,7 +5,7 @@ from django.db import transaction
 from django.db.models import Exists, OuterRef, QuerySet
 
 from graders.models import Grade, Secret, Task
-from graders.taskfile import TaskFile, read_task
+from graders.taskfile import TaskFile, TaskSetup, read_setup, read_task
 from graders.workspace import decoded, encoded
 from worlds.actions import seeds
 from worlds.db import statements
@@ -89,6 +89,12 @@ def access_task(team: Team, reference: str) -> Task:
 def successor_of(task: Task) -> str:
     """What a run is regraded by. Another version of an instance is about another world."""
     return str(task) if task.origin == Origin.FAMILY else task.name
+
+
+@lru_cache(maxsize=256)
+def task_setup(task_id: int) -> TaskSetup:
+    task = statements.get(Task, task_id)
+    return read_setup(task.source, decoded(task.assets))
 
 
 @lru_cache(maxsize=256)

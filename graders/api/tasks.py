@@ -8,7 +8,7 @@ from rest_framework.viewsets import ViewSet
 from graders.actions import tasks
 from graders.markdown import Fence
 from graders.models import Task
-from graders.taskfile import TaskFile
+from graders.taskfile import TaskSetup
 from graders.workspace import encoded
 from worlds.api.base import body_of, bytes_of, query_of, team_of
 from worlds.api.describing import operation
@@ -68,12 +68,12 @@ class TaskDetail(LoadedTask, Briefing):
     right_mutants: dict[str, str]
 
 
-def briefing_of(file: TaskFile) -> Briefing:
+def briefing_of(setup: TaskSetup) -> Briefing:
     return Briefing(
-        prompt="\n\n".join(file.prompts),
-        prompts=file.prompts,
-        timeout_seconds=file.front.timeout_seconds,
-        files=encoded(file.files),
+        prompt="\n\n".join(setup.prompts),
+        prompts=setup.prompts,
+        timeout_seconds=setup.front.timeout_seconds,
+        files=encoded(setup.files),
     )
 
 
@@ -82,16 +82,16 @@ def assignment(team: Team, reference: str) -> Assignment:
 
 
 def assignment_of(task: Task) -> Assignment:
-    file = tasks.task_file(task.id)
-    briefing = {"task": str(task), **dict(briefing_of(file))}
-    if file.front.handbook:
-        briefing["system_prompt"] = file.front.handbook.system_prompt
-    one_user = file.front.format >= 2 and not file.front.any_user
-    return Assignment(file.front.seed, file.front.world, briefing, one_user)
+    setup = tasks.task_setup(task.id)
+    briefing = {"task": str(task), **dict(briefing_of(setup))}
+    if setup.front.handbook:
+        briefing["system_prompt"] = setup.front.handbook.system_prompt
+    one_user = setup.front.format >= 2 and not setup.front.any_user
+    return Assignment(setup.front.seed, setup.front.world, briefing, one_user)
 
 
 def task_summary(task: Task) -> TaskSummary:
-    front = tasks.task_file(task.id).front
+    front = tasks.task_setup(task.id).front
     return TaskSummary(
         name=task.name,
         version=task.version,

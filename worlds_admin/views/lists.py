@@ -14,7 +14,7 @@ from django.utils.timesince import timeuntil
 from unfold.admin import ModelAdmin
 
 from families.builtin import FAMILIES
-from graders.actions.tasks import task_file
+from graders.actions.tasks import task_setup
 from graders.models import UNFINISHED, Ending, Grade, Purpose, Status, Task
 from worlds.models import Draft, Seed, World
 from worlds.runtime import clock
@@ -180,13 +180,13 @@ class Tasks(Listing):
 
     @admin.display(description="Title")
     def what(self, task: Task) -> str:
-        return task_file(task.pk).front.name
+        return task_setup(task.pk).front.name
 
     def category(self, task: Task) -> str:
-        return task_file(task.pk).front.category
+        return task_setup(task.pk).front.category
 
     def seed(self, task: Task) -> str:
-        return task_file(task.pk).front.seed
+        return task_setup(task.pk).front.seed
 
 
 def _experiments(request: HttpRequest) -> list[str]:
