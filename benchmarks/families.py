@@ -125,7 +125,10 @@ def _plain_mails(count: int, seed: int) -> object:
 
 
 def _first_worlds(connection: Connection) -> float:
-    """Prints the table, and gives its worst ratio. Ordinary provisions are timed in between."""
+    """Prints the table, and gives its worst ratio. Ordinary provisions are timed in between.
+
+    First worlds count by their mean, since now and then one indexes the words of those before it.
+    """
 
     def provision(**body: str) -> float:
         return milliseconds(partial(connection.control, "POST", "worlds", body))
@@ -135,13 +138,13 @@ def _first_worlds(connection: Connection) -> float:
     ordinary = []
     for name in FAMILIES:
         for level in Level:
-            numbers = range(0, 8 * COMPANIES_IN_A_SPLIT, COMPANIES_IN_A_SPLIT)  # All of one company.
+            numbers = range(0, 21 * COMPANIES_IN_A_SPLIT, COMPANIES_IN_A_SPLIT)  # All of one company.
             pairs = [
                 (provision(task=f"{name}:{level}:train:{n}"), provision(task="q3-planning")) for n in numbers
             ]
-            first, usual = map(median, zip(*pairs[1:], strict=True))
-            ratios.append(first / usual)
-            ordinary.append(usual)
+            firsts, usuals = zip(*pairs[1:], strict=True)
+            ratios.append(mean(firsts) / median(usuals))
+            ordinary.append(median(usuals))
         print("|", " | ".join([name, *(f"{ratio:.0f}" for ratio in ratios[-3:])]), "|")
     print(f"An ordinary provision: {median(ordinary):.1f} ms. The median ratio: {median(ratios):.0f}.")
     return max(ratios)

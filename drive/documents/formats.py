@@ -87,8 +87,11 @@ class PlainDocs(Format):
     other_exports: Sequence[str] = (*_OPEN_DOCS, "application/epub+zip", "application/zip")
 
     def convert(self, data: bytes, source_type: str) -> Version:
-        text = UNSTORABLE.sub("", decode_text(data))
-        return Version(text.encode(), mime.TEXT if source_type == mime.TEXT else mime.MARKDOWN)
+        return self.from_text(decode_text(data), source_type)
+
+    def from_text(self, text: str, source_type: str) -> Version:
+        data = UNSTORABLE.sub("", text).encode()
+        return Version(data, mime.TEXT if source_type == mime.TEXT else mime.MARKDOWN)
 
     def export(self, data: bytes, content_type: str, wanted: str, title: str) -> bytes:
         return docs.EXPORTS[wanted](docs.Doc(title, data.decode(), content_type == mime.MARKDOWN))

@@ -10,6 +10,7 @@ from drive.seeding.schema import SeedContent, SeedFile
 from google_api.discovery import Json
 from worlds.parsing import mime_types
 from worlds.parsing.documents import UNSTORABLE
+from worlds.parsing.text import with_newlines
 
 NATIVE_KEYS = {"document": mime.DOC, "workbook": mime.SHEET}
 OFFICE_TYPES = {mime.DOC: mime.DOCX, mime.SHEET: mime.XLSX}
@@ -64,7 +65,7 @@ def plain_version(seed: SeedContent, mime_type: str, name: str) -> Version:
     if mime_type == mime.DOC:
         if len(data) > documents.MAX_CONVERTED_BYTES:
             raise ValueError(f"The text of a Doc can have at most {documents.MAX_CONVERTED_BYTES:,} bytes.")
-        return PlainDocs().convert(data, source_type)
+        return PlainDocs().from_text(with_newlines(source or "").removeprefix("\ufeff"), source_type)
     if mime_type in (mime.PDF, mime.DOCX) and data:
         return Version(PlainDocs().export(data, source_type, mime_type, name), mime_type)
     return Version(data, mime_type)

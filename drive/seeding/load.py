@@ -2,8 +2,6 @@
 
 import logging
 from collections import defaultdict
-from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import dataclass, field
 from datetime import UTC, datetime, tzinfo
 
@@ -14,7 +12,6 @@ from drive.models import APP_SPACE, Comment, File, FileText, Permission, Proposa
 from drive.seeding import bodies, schema
 from drive.seeding.schema import SeedAccessRequest, SeedComment, SeedDrive, SeedFile, SeedRemark, SeedShare
 from worlds import content as storage
-from worlds.errors import Refusal
 from worlds.models import Account, Group, Record
 from worlds.scope import current_world
 from worlds.seeding import SeedPath, local_time
@@ -33,7 +30,7 @@ def shared_drives(seeds: list[SeedDrive], place: SeedPath) -> None:
         if organizer is None:
             place[index]["members"].problem("A shared drive needs a member with the role organizer.")
             continue
-        with _problems_at(place[index]):
+        with place[index].attempt():
             Loader(seed.creator or organizer, current_world().zone).load_drive(seed, place[index])
 
 
@@ -82,11 +79,11 @@ class Loader:
             if file.key in taken:
                 place[index]["id"].problem(f"The id {file.key!r} is used twice.")
             taken.add(file.key)
-            with _problems_at(place[index]["parent"]):
+            with place[index]["parent"].attempt():
                 file.parent = self.parent_of(file, seed.parent, names, place)
-            with _problems_at(place[index]["target"]):
+            with place[index]["target"].attempt():
                 self.aim(file, seed, names, place)
-            with _problems_at(place[index]):
+            with place[index].attempt():
                 self.fill(file, seed, place[index])
         if len(place.problems) == problems:
             self.settle(made, place)
@@ -207,7 +204,7 @@ class Loader:
 
     def share(self, file: File, shares: list[SeedShare], place: SeedPath) -> None:
         for index, seed in enumerate(shares):
-            with _problems_at(place[index]):
+            with place[index].attempt():
                 if seed.email:
                     known = (
                         "group"
@@ -282,7 +279,7 @@ class Loader:
         queue = [(file, self.inherited.get(file.parent, self.drive)) for file in children[""]]
         for file, parent in queue:
             file.space = parent.space if parent else file.space
-            with _problems_at(places.pop(file.key)):
+            with places.pop(file.key).attempt():
                 if parent and parent.drive and not self.drive:
                     raise ValueError("A user's file cannot be put in a shared drive.")
                 tree.inherit(file, parent, self.permissions[file.key], self.drive)
@@ -320,12 +317,3 @@ class Names:
         if name not in self.exact and len(self.named[name]) > 1:
             raise ValueError(f"Several files are named {name!r}. Give the one you mean a ref, and use that.")
         return self.exact.get(name) or next(iter(self.named[name]), None)
-
-
-@contextmanager
-def _problems_at(place: SeedPath) -> Iterator[None]:
-    """`Place.attempt` without its savepoint, which would cost two queries a file."""
-    try:
-        yield
-    except (Refusal, ValueError) as error:
-        place.problem(str(error))

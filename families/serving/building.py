@@ -27,7 +27,7 @@ def snapshot_of(task: Task) -> Snapshot:
         return snapshot
     company = _company(task.team_id, InstanceName.parse(task.name).company)
     with transaction.atomic():
-        instance = StoredInstance.objects.select_for_update(no_key=True).get(pk=task.pk)
+        [instance] = statements.select(StoredInstance, "WHERE task_id = %s FOR NO KEY UPDATE", task.pk)
         if instance.snapshot is None:  # Otherwise another request built it while this one waited.
             instance.snapshot = _write(task.team_id, str(task), planted_of(instance, task), company)
             statements.update(instance, ["snapshot"])

@@ -113,8 +113,7 @@ def _stored(team: Team, name: InstanceName, version: str) -> Task | None:
 @transaction.atomic
 def _store(team: Team, name: InstanceName, version: int, source: str, planted: str) -> Task:
     """It is never `latest`, so no list of tasks shows it."""
-    task = Task.objects.create(
-        team=team, name=str(name), version=version, source=source, origin=Origin.FAMILY, latest=False
-    )
-    StoredInstance.objects.create(task=task, planted=planted, used_at=timezone.now())
+    task = Task(team=team, name=str(name), version=version, source=source, origin=Origin.FAMILY, latest=False)
+    statements.insert([task])
+    statements.insert([StoredInstance(task=task, planted=planted, used_at=timezone.now())])
     return task

@@ -38,7 +38,7 @@ class Labels:
 
     def __init__(self, user: str) -> None:
         self.user = user
-        self.ids = dict(Label.objects.filter(user=user).values_list("name", "label_id"))
+        self.ids = {label.name: label.label_id for label in Label.objects.filter(user=user)}
 
     def id_of(self, name: str) -> str:
         if name in SYSTEM_LABELS or name in self.ids.values():

@@ -25,6 +25,10 @@ def decode_text(data: bytes) -> str:
         text = data.decode(str(encoding))
     except (LookupError, UnicodeDecodeError):
         raise Unreadable("The file is not text. Save it as UTF-8.") from None
+    return with_newlines(text)
+
+
+def with_newlines(text: str) -> str:
     return text.replace("\r\n", "\n").replace("\r", "\n")
 
 

@@ -5,8 +5,6 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
-from django.db import transaction
-
 from worlds.errors import Problem, Refusal
 from worlds.models import Account, Ref
 
@@ -33,10 +31,12 @@ class SeedPath:
 
     @contextmanager
     def attempt(self) -> Iterator[None]:
-        """Turn an action's refusal into a problem at this place."""
+        """Turn an action's refusal into a problem at this place.
+
+        It needs no savepoint, since any problem rolls the whole seed back.
+        """
         try:
-            with transaction.atomic():
-                yield
+            yield
         except (Refusal, ValueError, OverflowError) as error:
             self.problem(str(error))
 
