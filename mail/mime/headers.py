@@ -13,6 +13,8 @@ from worlds.parsing.documents import UNSTORABLE
 from worlds.parsing.text import codec_for
 from worlds.seeding.fields import ADDRESS
 
+LINE_LENGTH = 78
+
 _WORD = r"=\?[^?\s]+\?[bBqQ]\?[^?]*\?="
 _ENCODED_WORDS = re.compile(rf"{_WORD}(?:\s*{_WORD})*")
 _FIELD = re.compile(rb"([!-9;-~]*):[^\r\n]*(?:(?:\r\n|\r|\n)[ \t][^\r\n]*)*(?:\r\n|\r|\n|\Z)")
@@ -161,9 +163,11 @@ def _is_plain(value: str) -> bool:
 
 
 def _folded(name: str, value: str) -> bytes:
+    if value and len(name) + len(value) <= LINE_LENGTH - len(": ") and not value.endswith(" "):
+        return f"{name}: {value}\r\n".encode()
     lines = [f"{name}:"]
     for index, word in enumerate(re.findall(" +[^ ]+", f" {value}")):
-        if index and len(lines[-1]) + len(word) > 78:
+        if index and len(lines[-1]) + len(word) > LINE_LENGTH:
             lines.append("")
         lines[-1] += word
     return "\r\n".join([*lines, ""]).encode()

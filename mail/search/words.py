@@ -16,6 +16,6 @@ def prose_of(fields: Mapping[str, Iterable[str]]) -> str:
     """Every text once for bare terms, and once more under its field, with a space around each word."""
     runs = []
     for field, texts in fields.items():
-        for words in map(words_in, texts):
+        for words in map(words_in, filter(None, texts)):
             runs += [words, in_field(field, words)] if field else [words]
     return f" {f' {BREAK} '.join(' '.join(run) for run in runs if run)} "
