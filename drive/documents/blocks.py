@@ -22,8 +22,8 @@ def store(texts: Sequence[str]) -> list[str]:
     """Give the key of each text, and store those that the world does not have yet."""
     keys = [key_of(text) for text in texts]
     new = dict(zip(keys, texts, strict=True))
-    for key in Block.objects.filter(key__in=list(new)).values_list("key", flat=True):
-        del new[key]
+    for block in Block.objects.filter(key__in=list(new)).only("key"):
+        del new[block.key]
     Block.put([Block(key=key, text=text) for key, text in new.items()])
     return keys
 

@@ -109,6 +109,7 @@ def _text(text: str, pattern: str) -> str:
     return "".join(map(_literal, before)) + (text if at else "") + "".join(map(_literal, after))
 
 
+@lru_cache(maxsize=1024)
 def _by_pattern(number: float, pattern: str) -> str:
     tokens, signed = _section_for(number, _sections(pattern))
     if any(_DATE_TOKEN.fullmatch(token) for token in tokens):

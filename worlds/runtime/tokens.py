@@ -1,7 +1,7 @@
 """An agent's token names a world, a user and scopes. It is signed, not stored, so it costs no rows."""
 
 from collections.abc import Callable, Iterable
-from dataclasses import astuple, dataclass
+from dataclasses import dataclass
 from functools import lru_cache
 
 from django.conf import settings
@@ -43,7 +43,7 @@ def sign(claims: TokenClaims) -> str:
 
 def sign_for(purpose: str, claims: TokenClaims) -> str:
     """With a purpose, the result is no token: only `verify_for` takes it, and for that same purpose."""
-    fields = astuple(claims)
+    fields = (claims.world_id, claims.generation, claims.user, claims.scopes, claims.any_user, claims.grant)
     return PREFIX + _signer(purpose).sign_object(fields if claims.grant else fields[:-1])
 
 
