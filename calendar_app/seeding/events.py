@@ -35,7 +35,6 @@ def load_events(account: Account, entries: list[SeedEvent], place: SeedPath) -> 
     meetings = []
     for number, entry in enumerate(entries):
         at = place[number]
-        # Nothing is saved here, so a problem needs no savepoint as in `SeedPath.attempt`.
         try:
             calendar = named_calendar(entry.calendar, account.key, own)
             family = [_event(entry, calendar, groups)]

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from datetime import datetime
-from itertools import count
+from itertools import chain, count, repeat
 from operator import length_hint
 from typing import Any
 
@@ -26,7 +26,9 @@ from worlds.scope import current_world
 from worlds.seeding import SeedPath, local_time
 
 BATCH = 250
+FIRST_BATCHES = (25, 25, 50, 150)  # Small, so that Postgres has work early.
 BATCH_BYTES = 8 * 1024 * 1024
+MESSAGES_AT_ONCE = 500  # Writing them moves the world's counter, so another number gives drafts other ids.
 KEPT_MAILS, KEPT_MAIL_BYTES = 4000, 8192
 _ZONELESS = re.compile(r"\d{4}-\d\d-\d\d([T ][\d:.]+)?")
 
@@ -66,20 +68,20 @@ def load(account: Account, mails: list[Any], place: SeedPath) -> None:
     labels, numbers = Labels(account.key), iter(_numbers(account.key, entries))
     words: set[str] = set()
     known = place.memo.setdefault("parsed mails", {})
+    messages: list[Message] = []
     for parsed in _parsed_ahead(Party(account.name, account.email), entries, known):
-        batch = []
-        for entry, seed, raw, parsed_mail in parsed:
+        _store(parsed, place)
+        for entry, seed, _, parsed_mail in parsed:
             if isinstance(parsed_mail, Refusal):
                 entry.place.problem(parsed_mail.message)
                 continue
-            try:
-                batch.append(
-                    (raw, parsed_mail, _message(account, entry, seed, parsed_mail, next(numbers), labels))
-                )
-            except Refusal as refusal:
-                entry.place.problem(refusal.message)
+            with entry.place.attempt():
+                messages.append(_message(account, entry, seed, parsed_mail, next(numbers), labels))
             words.update(parsed_mail.words)
-        _write(batch, place)
+        if len(messages) >= MESSAGES_AT_ONCE:
+            _write(messages, place)
+            messages = []
+    _write(messages, place)
     if current_world().seeding and len(entries) >= vocabulary.LEAST_MAILS:
         vocabulary.store(account.key, words)
 
@@ -177,16 +179,18 @@ def _parsed_ahead(
     owner: Party, entries: list[_Entry], known: dict[bytes, ParsedMail]
 ) -> Iterator[list[_Parsed]]:
     """In batches. A thread prepares the next one while Postgres stores the last."""
-    rest = iter(entries)
-    batch = _next_batch(owner, rest, known)
+    rest, sizes = iter(entries), chain(FIRST_BATCHES, repeat(BATCH))
+    batch = _next_batch(owner, rest, next(sizes), known)
     with ThreadPoolExecutor(1, "seed") as helper:
         while batch:
-            ahead = helper.submit(_next_batch, owner, rest, known) if length_hint(rest) else None
+            ahead = helper.submit(_next_batch, owner, rest, next(sizes), known) if length_hint(rest) else None
             yield batch
             batch = ahead.result() if ahead else []
 
 
-def _next_batch(owner: Party, entries: Iterator[_Entry], known: dict[bytes, ParsedMail]) -> list[_Parsed]:
+def _next_batch(
+    owner: Party, entries: Iterator[_Entry], most: int, known: dict[bytes, ParsedMail]
+) -> list[_Parsed]:
     """It uses neither the world nor the database."""
     batch: list[_Parsed] = []
     size = 0
@@ -203,7 +207,7 @@ def _next_batch(owner: Party, entries: Iterator[_Entry], known: dict[bytes, Pars
         if seed.message_id and len(raw) <= KEPT_MAIL_BYTES and len(known) < KEPT_MAILS:
             known[raw] = parsed_mail
         size += len(raw)
-        if len(batch) >= BATCH or size > BATCH_BYTES:
+        if len(batch) >= most or size > BATCH_BYTES:
             break
     return batch
 
@@ -234,6 +238,7 @@ def _message(
         key=entry.key,
         user=account.key,
         thread_id=entry.thread_id,
+        content_id=parsed_mail.content_id,
         fingerprint=fingerprint(entry.message_id),
         label_ids=label_ids,
         date=entry.date,
@@ -255,13 +260,17 @@ def _as_written(moment: datetime, text: str) -> str:
     return (moment.replace(tzinfo=None) if _ZONELESS.fullmatch(text) else moment).isoformat()
 
 
-def _write(batch: list[tuple[bytes, ParsedMail, Message]], place: SeedPath) -> None:
+def _store(batch: list[_Parsed], place: SeedPath) -> None:
+    new = [(raw, one) for _, _, raw, one in batch if isinstance(one, ParsedMail) and one.content_id is None]
+    if new and not place.problems:
+        with place.attempt():
+            store_mails(new)
+
+
+def _write(messages: list[Message], place: SeedPath) -> None:
     if place.problems:
         return
     with place.attempt():
-        store_mails([(raw, parsed_mail) for raw, parsed_mail, _ in batch if parsed_mail.content_id is None])
-        for _, parsed_mail, message in batch:
-            message.content_id = parsed_mail.content_id
-        for message in Message.objects.bulk_create(message for _, _, message in batch):
+        for message in Message.objects.bulk_create(messages):
             if message.send_at:
                 set_timer(message, message.send_at)
