@@ -127,7 +127,7 @@ def _plain_mails(count: int, seed: int) -> object:
 def _first_worlds(connection: Connection) -> float:
     """Prints the table, and gives its worst ratio. Ordinary provisions are timed in between.
 
-    First worlds count by their mean, since now and then one indexes the words of those before it.
+    Means count, since now and then a first world indexes the words of those before it.
     """
 
     def provision(**body: str) -> float:
@@ -143,8 +143,8 @@ def _first_worlds(connection: Connection) -> float:
                 (provision(task=f"{name}:{level}:train:{n}"), provision(task="q3-planning")) for n in numbers
             ]
             firsts, usuals = zip(*pairs[1:], strict=True)
-            ratios.append(mean(firsts) / median(usuals))
-            ordinary.append(median(usuals))
+            ratios.append(mean(firsts) / mean(usuals))
+            ordinary.append(mean(usuals))
         print("|", " | ".join([name, *(f"{ratio:.0f}" for ratio in ratios[-3:])]), "|")
     print(f"An ordinary provision: {median(ordinary):.1f} ms. The median ratio: {median(ratios):.0f}.")
     return max(ratios)

@@ -27,19 +27,19 @@ SECTIONS = (
         load=calendars.load_settings,
         export=calendars.export_settings,
     ),
-    user_section(
-        "events",
-        list[event_schema.SeedEvent],
-        "Events on the user's calendars.",
-        load=events.load_events,
-        export=events.export_events,
-    ),
     world_section(
         "event_order",
         order.SeedEventOrder,
         "How lists order the seed's events.",
         load=order.load_order,
         export=dict,  # An export writes its events in the order that they have.
+    ),
+    user_section(
+        "events",
+        list[event_schema.SeedEvent],
+        "Events on the user's calendars.",
+        load=events.load_events,
+        export=events.export_events,
     ),
     user_section(
         "task_lists",

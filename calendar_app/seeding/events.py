@@ -13,6 +13,7 @@ from calendar_app.models import Calendar, Event
 from calendar_app.schedule import DAY, read_schedule, stamp_of
 from calendar_app.seeding.calendars import google_fields, named_calendar
 from calendar_app.seeding.event_schema import SeedEvent, SeedEventFields, SeedEventTime, SeedException
+from calendar_app.seeding.order import is_shuffled
 from calendar_app.times import show
 from google_api.discovery import Json
 from worlds.errors import Refusal
@@ -48,9 +49,9 @@ def load_events(account: Account, entries: list[SeedEvent], place: SeedPath) -> 
             continue
         if entry.invite and not entry.privateCopy and any(event.attendees for event in family):
             meetings.append(family)
-    _give_way_to(rows, calendars)
-    Event.objects.bulk_create(rows.values())
-    Event.objects.bulk_create(_copies(meetings, calendars))
+    shuffled = is_shuffled(place)
+    Event.objects.all().bulk_create([*_give_way_to(rows, calendars), *rows.values()], shuffled=shuffled)
+    Event.objects.all().bulk_create(_copies(meetings, calendars), shuffled=shuffled)
 
 
 def _keep(
@@ -168,8 +169,11 @@ def _instant(text: str | None, calendar: Calendar) -> datetime | None:
     return local_time(text, calendar.zone).astimezone(UTC) if text else None
 
 
-def _give_way_to(rows: dict[str, Event], calendars: dict[str, Calendar]) -> None:
-    """A copy that an earlier user's invitation made yields to an event written under its id."""
+def _give_way_to(rows: dict[str, Event], calendars: dict[str, Calendar]) -> list[Event]:
+    """A copy that an earlier user's invitation made yields to an event written under its id.
+
+    Gives those copies under their new ids, unsaved.
+    """
     moved = []
     instances = Event.objects.filter(
         calendar__in={row.calendar for row in rows.values()},
@@ -186,7 +190,7 @@ def _give_way_to(rows: dict[str, Event], calendars: dict[str, Calendar]) -> None
             held.delete()
         elif held.key in rows:
             held.delete()
-    Event.objects.bulk_create(moved)
+    return moved
 
 
 def _copies(meetings: list[list[Event]], calendars: dict[str, Calendar]) -> list[Event]:

@@ -252,12 +252,13 @@ class Tab:
     def _extend(self, height: int) -> None:
         missing = height - self.height
         self.require_room(missing)
-        rows = [BLANK_ROW] * missing
+        rows, weight = [BLANK_ROW] * missing, missing
         if self.entries and self.entries[-1].weight < BLOCK_WEIGHT:
             rows = self._opened(len(self.entries) - 1).rows + rows
-            self.entries.pop()
+            weight += self.entries.pop().weight
             self.starts.pop()
-        for entry in packed(rows):
+        fits = weight < BLOCK_WEIGHT  # Then no row is weighed again, which each new row would repeat.
+        for entry in [Entry("", len(rows), weight, block=Block(rows))] if fits else packed(rows):
             self.entries.append(entry)
             self.starts.append(self.starts[-1] + entry.height)
         self.weight += missing

@@ -95,8 +95,10 @@ def insert(objects: Sequence[M], rest: str = "", *values: Any, before: str = "")
     )
     if len(keys) < len(objects):
         return False
+    key_name = model._meta.pk.attname
     for one, (key,) in zip(objects, keys, strict=True):
-        one.pk, one._state.adding, one._state.db = key, False, DEFAULT_DB_ALIAS
+        setattr(one, key_name, key)
+        one._state.adding, one._state.db = False, DEFAULT_DB_ALIAS
     return True
 
 

@@ -138,8 +138,8 @@ class RecordQuerySet(models.QuerySet[R]):
             return newest_heads(sql, order), [chain.ids[-1], *params, count, chain.array, *params, count]
         return merged_heads(sql, order), [chain.array, *params, count]
 
-    def bulk_create(self, objs: Iterable[R]) -> list[R]:  # type: ignore[override]
-        writing.add(self.model, records := list(objs))
+    def bulk_create(self, objs: Iterable[R], *, shuffled: bool = False) -> list[R]:  # type: ignore[override]
+        writing.add(self.model, records := list(objs), shuffled=shuffled)
         return records
 
     def bulk_update(self, objs: Iterable[R], fields: Iterable[str]) -> int:  # type: ignore[override]

@@ -1,5 +1,6 @@
 """How a write to a record becomes rows and shadows in the top layer."""
 
+import hashlib
 from collections.abc import Iterable, Sequence
 from functools import cache
 from typing import TYPE_CHECKING, Any
@@ -23,14 +24,18 @@ def stored_fields(model: type[models.Model]) -> "list[models.Field[Any, Any]]":
     return [field for field in model._meta.concrete_fields if field.name not in ("id", "layer")]
 
 
-def add(model: "type[Record]", records: "Sequence[Record]") -> None:
-    """Give new records their place in the world, if their keys are free."""
+def add(model: "type[Record]", records: "Sequence[Record]", *, shuffled: bool = False) -> None:
+    """Give new records their place in the world, if their keys are free.
+
+    That is last, or if `shuffled`, by their keys' hashes and before all that are not.
+    """
     world, seen = current_world(), set[str]()
     for record in records:
         if record.key in seen:
             raise _taken(model, record.key)
         seen.add(record.key)
-        record.layer_id, record.serial = world.top, world.next_number()
+        number = world.next_number()
+        record.layer_id, record.serial = world.top, -_hash_of(record.key) if shuffled else number
     if records:
         layers.note_write(model)
     chain = layers.chain_of(model).array
@@ -88,6 +93,10 @@ def _if_keys_are_free(model: "type[Record]") -> str:
         f'WHERE NOT EXISTS (SELECT FROM new, LATERAL (SELECT FROM "{model._meta.db_table}" old '
         f'WHERE {visible_sql(model, "old")} AND old.key = new.key COLLATE "C" LIMIT 1) taken)'
     )
+
+
+def _hash_of(key: str) -> int:
+    return int.from_bytes(hashlib.md5(key.encode(), usedforsecurity=False).digest()[:6])
 
 
 def _batches(records: "Sequence[Record]") -> "list[Sequence[Record]]":
