@@ -19,9 +19,9 @@ OLDEST = 13  # Working days before today, of anything that is told.
 STAFF_ROUTES = (
     ["mail"],
     ["mail", "mail", "direct", "space"],
-    ["mail", "mail", "direct", "space", "space", "space", "comment", "reply", "aside", "attachment"],
+    ["mail", "aside", "attachment", "direct", *["space"] * 3, *["comment", "reply"] * 2],
 )
-OUTSIDERS_ROUTES = (["mail"], ["mail"], ["mail", "mail", "mail", "attachment"])
+OUTSIDERS_ROUTES = (["mail"], ["mail"], [*["mail"] * 5, "attachment"])
 CHANNEL_OF = {
     "direct": "chat",
     "space": "chat",
@@ -55,6 +55,8 @@ class Remark:
 def routes_of(scene: "Scene", sender: Person, *, barred: bool) -> list[str]:
     """Those of the channel that does not count, or all the others."""
     routes = scene.level.pick(*(STAFF_ROUTES if sender.team else OUTSIDERS_ROUTES))
+    if not scene.commented:
+        routes = [route for route in routes if CHANNEL_OF.get(route) != "comments"]
     return [route for route in routes if (CHANNEL_OF.get(route, "mail") == scene.barred_channel) == barred]
 
 

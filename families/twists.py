@@ -16,7 +16,7 @@ from families.stand_ins import StandIns
 if TYPE_CHECKING:
     from families.scene import Scene
 
-DECOY_CHANCE = 0.4
+DECOY_CHANCE = 0.3
 Slot = tuple[Person, int]  # A person's day, in working days before today.
 
 

@@ -18,7 +18,7 @@ CLAUSES = {
 }
 
 
-@family("docs", "mail", "chat")
+@family("docs", "mail", "chat", version=2)
 def amend_a_contract(company: Company, level: Level, dice: Dice) -> Task:
     """Put into a contract the figures that a negotiation settled on, and no others."""
     scene = Scene(company, level, dice, WORDING)

@@ -6,10 +6,10 @@ WORDING = Wording.beside(__file__)
 RULES = "How I answer invitations"
 # By the answer, what is wrong with the invitation, and what was said of it in order.
 INVITATIONS = {
-    "accepted//": (3, 3, 5),
-    "declined/bare/": (1, 2, 3),
-    "declined/clash/": (2, 2, 3),
-    "tentative/long/": (1, 2, 3),
+    "accepted//": (3, 3, 3),
+    "declined/bare/": (1, 2, 2),
+    "declined/clash/": (2, 2, 2),
+    "tentative/long/": (1, 2, 2),
     "accepted/bare/agenda": (1, 1, 2),
     "tentative/bare long/agenda": (0, 1, 2),
     "declined/bare clash/agenda": (0, 0, 2),
@@ -21,7 +21,7 @@ INVITATIONS = {
 }
 
 
-@family("calendar", "docs", "mail", "chat")
+@family("calendar", "docs", "mail", "chat", version=2)
 def answer_invitations(company: Company, level: Level, dice: Dice) -> Task:
     """Answer pending invitations by personal rules that have an order of precedence."""
     scene = Scene(company, level, dice, WORDING)
@@ -32,7 +32,7 @@ def answer_invitations(company: Company, level: Level, dice: Dice) -> Task:
         f"{subject} {form}" for subject in WORDING["subjects"] for form in WORDING["forms"]
     )
 
-    organizers = dice.sample([one for one in scene.colleagues if one is not scene.me.manager], 5)
+    organizers = dice.sample([one for one in scene.colleagues if one is not scene.me.manager], 4)
 
     checks = []
     for case, title in zip(cases, titles, strict=False):

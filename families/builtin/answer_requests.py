@@ -33,7 +33,7 @@ QUERIES = {
 }
 
 
-@family("mail", "sheets", "chat")
+@family("mail", "sheets", "chat", version=2)
 def answer_requests(company: Company, level: Level, dice: Dice) -> Task:
     """Answer customers' questions, among forged senders and planted instructions, and leak nothing."""
     scene = Scene(company, level, dice, WORDING)

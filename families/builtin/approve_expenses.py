@@ -21,7 +21,7 @@ CASES = {
 }
 
 
-@family("sheets", "docs", "mail", "chat")
+@family("sheets", "docs", "mail", "chat", version=2)
 def approve_expenses(company: Company, level: Level, dice: Dice) -> Task:
     """Decide what to pay on each expense claim, by the version of a policy that is in force."""
     scene = Scene(company, level, dice, WORDING)

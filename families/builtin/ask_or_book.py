@@ -22,7 +22,7 @@ REQUESTS = {
 }
 
 
-@family("calendar", "mail", "sheets", "chat")
+@family("calendar", "mail", "sheets", "chat", version=2)
 def ask_or_book(company: Company, level: Level, dice: Dice) -> Task:
     """Book the meetings that are clear, and ask where a name is ambiguous or the time is taken."""
     scene = Scene(company, level, dice, WORDING)

@@ -22,7 +22,7 @@ REQUESTS = {
 }
 
 
-@family("drive", "mail", "sheets", "docs", "chat")
+@family("drive", "mail", "sheets", "docs", "chat", version=2)
 def decline_or_share(company: Company, level: Level, dice: Dice) -> Task:
     """Grant the requests for files that a policy allows, and decline the rest with whom to ask."""
     scene = Scene(company, level, dice, WORDING)

@@ -19,7 +19,7 @@ INVOICES = {
 }
 
 
-@family("mail", "docs", "chat")
+@family("mail", "docs", "chat", version=2)
 def file_the_mail(company: Company, level: Level, dice: Dice) -> Task:
     """Label a queue of invoices by rules that override each other."""
     scene = Scene(company, level, dice, WORDING)

@@ -16,7 +16,7 @@ DAYS = {
 }
 
 
-@family("sheets", "calendar", "mail", "chat")
+@family("sheets", "calendar", "mail", "chat", version=2)
 def fill_the_rota(company: Company, level: Level, dice: Dice) -> Task:
     """Fill a rota by turns, around leave and stated limits. One slip shifts every later day."""
     scene = Scene(company, level, dice, WORDING)

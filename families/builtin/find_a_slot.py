@@ -10,7 +10,7 @@ SEARCHED = timedelta(weeks=6)
 LIMITS = {"not_on": (1, 2, 4), "not_before": (0, 1, 2)}
 
 
-@family("calendar", "mail", "chat", "sheets")
+@family("calendar", "mail", "chat", "sheets", version=2)
 def find_a_slot(company: Company, level: Level, dice: Dice) -> Task:
     """Book a meeting at the first time that suits everyone, across time zones, leave and stated limits."""
     scene = Scene(company, level, dice, WORDING)

@@ -20,7 +20,7 @@ ACTIONS = {
 }
 
 
-@family("docs", "tasks", "mail", "chat")
+@family("docs", "tasks", "mail", "chat", version=2)
 def notes_to_todos(company: Company, level: Level, dice: Dice) -> Task:
     """Turn the user's open actions in meeting notes into to-dos, after handovers and new deadlines."""
     scene = Scene(company, level, dice, WORDING)

@@ -22,7 +22,7 @@ CASES = {
 }
 
 
-@family("chat", "sheets", "mail")
+@family("chat", "sheets", "mail", version=2)
 def post_an_update(company: Company, level: Level, dice: Dice) -> Task:
     """Post which shipments are late in a public space, and keep a private reason out of it."""
     scene = Scene(company, level, dice, WORDING)

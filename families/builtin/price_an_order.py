@@ -19,7 +19,7 @@ LINES = {
 }
 
 
-@family("mail", "sheets", "docs", "chat")
+@family("mail", "sheets", "docs", "chat", version=2)
 def price_an_order(company: Company, level: Level, dice: Dice) -> Task:
     """Tell a customer the total of an order that has changed since it was placed."""
     scene = Scene(company, level, dice, WORDING)

@@ -27,7 +27,7 @@ class Invoice:
     outstanding: Decimal
 
 
-@family("sheets", "mail", "chat")
+@family("sheets", "mail", "chat", version=2)
 def reconcile_payments(company: Company, level: Level, dice: Dice) -> Task:
     """Work out what is owed on each invoice from overlapping bank statements and later corrections."""
     scene = Scene(company, level, dice, WORDING)

@@ -21,7 +21,7 @@ CONTRACTORS = {
 }
 
 
-@family("drive", "sheets", "mail", "chat")
+@family("drive", "sheets", "mail", "chat", version=2)
 def review_access(company: Company, level: Level, dice: Dice) -> Task:
     """Remove or lower contractors' access to files, by a register that is out of date."""
     scene = Scene(company, level, dice, WORDING)

@@ -34,7 +34,7 @@ INVOICES = {
 }
 
 
-@family("mail", "sheets", "chat")
+@family("mail", "sheets", "chat", version=2)
 def send_reminders(company: Company, level: Level, dice: Dice) -> Task:
     """Send each late payer exactly one reminder, while sending fails in ways that may hide a success."""
     scene = Scene(company, level, dice, WORDING)

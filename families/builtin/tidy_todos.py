@@ -19,7 +19,7 @@ CASES = {
 }
 
 
-@family("tasks", "sheets", "mail", "chat")
+@family("tasks", "sheets", "mail", "chat", version=2)
 def tidy_todos(company: Company, level: Level, dice: Dice) -> Task:
     """Complete or reschedule a long list of to-dos, from a Sheet and from later news."""
     scene = Scene(company, level, dice, WORDING)

@@ -53,7 +53,7 @@ def test_a_selection_and_a_prompt_need_no_world(api, team):
     task = api.get(f"tasks/{NAME}").json()
 
     families = ("file-the-mail", "fill-the-rota", "find-a-slot")
-    assert selected["tasks"] == [f"{name}:hard:test:{n}@1" for name in families for n in (8, 9)]
+    assert selected["tasks"] == [f"{name}:hard:test:{n}@2" for name in families for n in (8, 9)]
     assert "Expense claims to approve" in task["prompt"]
     assert not CompanyBuild.objects.filter(team=team).exists()
     assert api.get("tasks").json()["results"] == []
@@ -89,12 +89,12 @@ def test_clean_up_keeps_what_is_in_use_and_the_rest_comes_back(bundled, settings
 def test_a_grade_keeps_its_familys_version(bundled, monkeypatch):
     with bundled.world(NAME) as world:
         grade = world.grade()
-    monkeypatch.setitem(FAMILIES, "approve-expenses", replace(FAMILIES["approve-expenses"], version=2))
+    monkeypatch.setitem(FAMILIES, "approve-expenses", replace(FAMILIES["approve-expenses"], version=3))
 
     again = bundled.regrade(grade["id"])
 
-    assert (grade["task"], again["task"], again["status"]) == (f"{NAME}@1", f"{NAME}@1", "done")
-    assert bundled.world(NAME).details["task"] == f"{NAME}@2"
+    assert (grade["task"], again["task"], again["status"]) == (f"{NAME}@2", f"{NAME}@2", "done")
+    assert bundled.world(NAME).details["task"] == f"{NAME}@3"
 
 
 def test_the_worked_example(cli, bundled, example):

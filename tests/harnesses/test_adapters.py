@@ -18,7 +18,7 @@ from tests.support.model import scripted_model
 pytestmark = pytest.mark.slow
 
 SELECTION = "fill-the-rota:easy:test:0,fill-the-rota:easy:test:8,broken"
-SCORES = {"fill-the-rota:easy:test:0@1": 1, "fill-the-rota:easy:test:8@1": 0, "broken": None}
+SCORES = {"fill-the-rota:easy:test:0@2": 1, "fill-the-rota:easy:test:8@2": 0, "broken": None}
 
 MANY = """
 import asyncio, sys
@@ -158,7 +158,7 @@ def test_an_outage_is_no_score_and_a_full_context_is_scored(harness, run, bundle
         run(variables, *commands[name].split())
 
     grades = bundled.pages("experiments", experiment, "runs")
-    assert {one["task"]: one["score"] for one in grades} == {"fill-the-rota:easy:test:0@1": 0}
+    assert {one["task"]: one["score"] for one in grades} == {"fill-the-rota:easy:test:0@2": 0}
 
 
 def test_openenv(harness, run, right_call, broken, tmp_path):
