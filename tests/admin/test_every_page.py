@@ -255,3 +255,15 @@ def test_a_seed_of_10000_mails_takes_as_many_queries_as_one_of_100(team, outside
     assert large.queries.pop(export) <= small.queries.pop(export) + 1
     assert large.queries == small.queries
     assert min(large.queries.values()) > 0
+
+
+def test_a_failure_shows_a_page_that_keeps_its_cause_to_the_log(member, monkeypatch):
+    def fail(request):
+        raise RuntimeError("The cause")
+
+    monkeypatch.setattr("worlds_admin.access.chosen_team", fail)
+
+    page = member.open("/admin/", status=500)
+
+    assert page.texts("h1") == ["Something went wrong"]
+    assert "The cause" not in str(page.soup)

@@ -138,3 +138,12 @@ def test_a_fault_names_its_place(make_world, files, place, words):
     [fault] = caught.value.faults
     assert fault.place == f"users[0].files{place}"
     assert words in fault.message
+
+
+@pytest.mark.parametrize(
+    ("written", "stored"), [("\ufeffé\r\nb\rc", "é\nb\nc"), ("Ã©", "Ã©"), ("\x01\x02", "\x01\x02")]
+)
+def test_a_docs_text_loses_only_its_byte_order_mark_and_its_kind_of_line_end(make_world, written, stored):
+    world = make_world({"users": [{"email": SAM, "files": [{"name": "Notes", "text": written}]}]})
+
+    assert world.export()["users"][0]["files"][0]["text"] == stored

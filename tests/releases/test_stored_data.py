@@ -56,3 +56,18 @@ def test_its_timers_and_a_grade_that_it_left_queued_still_run(broker, tmp_path):
             database.execute("UPDATE graders_grade SET status = 'queued', score = NULL, finished_at = NULL")
         with working(url, broker, tmp_path):
             assert client.finished(client.request("GET", "grades", grade))["score"] == 0.5
+
+
+def test_the_drafts_of_a_large_seed_have_the_ids_that_release_1_gave_them(make_world):
+    mails = [{"subject": str(n)} | ({"labels": "DRAFT"} if n in (30, 300, 510) else {}) for n in range(520)]
+    world = make_world(
+        {"now": "2026-04-07T12:00:00Z", "users": [{"email": "sam@example.com", "mail": mails}]}
+    )
+
+    drafts = world.client("gmail").users().drafts().list(userId="me").execute()["drafts"]
+
+    assert [draft["id"] for draft in drafts] == [
+        "r1295199341022557182",
+        "r2052543208377314697",
+        "r6290214323764429748",
+    ]

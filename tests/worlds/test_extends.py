@@ -1,3 +1,6 @@
+import hashlib
+import json
+
 import pytest
 
 from tests.support.world import TestWorld
@@ -85,3 +88,26 @@ def test_what_does_not_fit_the_base_is_refused(load, source, complaint):
     answer = load(source)
 
     assert (answer.status_code, complaint in answer.text) == (400, True), answer.text
+
+
+def test_shuffled_events_lie_among_those_of_the_base_and_before_any_that_is_added(load, api, server):
+    def seed(prefix, **keys):
+        events = [{"id": f"{prefix}0000{n}", "start": "2026-04-08 09:00"} for n in range(10)]
+        users = [{"email": "sam@example.com", "events": events}]
+        return json.dumps({**keys, "event_order": {"shuffled": True}, "users": users})
+
+    load(seed("a", now="2026-04-07T12:00:00Z"), "older").raise_for_status()
+    load(seed("b", extends="older")).raise_for_status()
+    world = TestWorld(api.post("worlds", json={"seed": "more"}).json()["id"], server)
+    events, day = world.client("calendar").events(), {"date": "2026-04-01"}
+    events.insert(calendarId="primary", body={"id": "added", "start": day, "end": day}).execute()
+
+    *seeded, last = (event["id"] for event in events.list(calendarId="primary").execute()["items"])
+
+    assert last == "added"
+    assert len(seeded) == 20
+    assert (
+        seeded
+        == sorted(seeded, key=lambda id: hashlib.md5(f"sam@example.com/{id}".encode()).hexdigest())[::-1]
+    )
+    assert {id[0] for id in seeded[:10]} == {"a", "b"}
