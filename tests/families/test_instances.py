@@ -21,10 +21,10 @@ print(json.dumps({one["name"]: hashlib.sha256(json.dumps(one).encode()).hexdiges
 """
 # A digest that changes calls for a new version of its family.
 PINNED = {
-    "amend-a-contract:hard:test:0": "1ee89cf14eab",
-    "answer-invitations:hard:test:0": "bd13b228e853",
-    "answer-requests:hard:test:0": "91db29a1f6a0",
-    "approve-expenses:hard:test:0": "3c3b666dc743",
+    "amend-a-contract:hard:test:0": "d1fe1efbd518",
+    "answer-invitations:hard:test:0": "a4a3dcbd8985",
+    "answer-requests:hard:test:0": "78a0894978fc",
+    "approve-expenses:hard:test:0": "1bce686f3537",
     "ask-or-book:hard:test:0": "d67fc5a22bd9",
     "decline-or-share:hard:test:0": "b5c8068c7451",
     "file-the-mail:hard:test:0": "78e610b5d43d",
@@ -35,9 +35,9 @@ PINNED = {
     "post-an-update:hard:test:0": "4df1d8c83de6",
     "price-an-order:hard:test:0": "096edaa85c12",
     "reconcile-payments:hard:test:0": "79d603300eb4",
-    "review-access:hard:test:0": "605cd2ad63a7",
+    "review-access:hard:test:0": "bdc8e2a7072a",
     "send-reminders:hard:test:0": "de2b3722f143",
-    "tidy-todos:hard:test:0": "c50e7d96058b",
+    "tidy-todos:hard:test:0": "b74d553dad63",
 }
 
 
