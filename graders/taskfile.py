@@ -153,7 +153,7 @@ def read_task(source: str, assets: dict[str, bytes]) -> TaskFile:
 
 
 def read_setup(source: str, assets: dict[str, bytes]) -> TaskSetup:
-    """Of a stored task, which is known to have no problems."""
+    """It finds no problem in the checks. `read_task` does, when a task is loaded or graded."""
     front, sections = _split(source)
     return TaskSetup(front, _prompts(front, sections, []), _workspace(front, assets, []))
 

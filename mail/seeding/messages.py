@@ -28,7 +28,8 @@ from worlds.seeding import SeedPath, local_time
 BATCH = 250
 FIRST_BATCHES = (25, 25, 50, 150)  # Small, so that Postgres has work early.
 BATCH_BYTES = 8 * 1024 * 1024
-MESSAGES_AT_ONCE = 500  # Writing them moves the world's counter, so another number gives drafts other ids.
+# Messages are written so many at a time. That moves the world's counter, so the ids of drafts depend on it.
+WRITTEN_MAILS, WRITTEN_BYTES = 500, 16 * 1024 * 1024
 KEPT_MAILS, KEPT_MAIL_BYTES = 4000, 8192
 _ZONELESS = re.compile(r"\d{4}-\d\d-\d\d([T ][\d:.]+)?")
 
@@ -69,18 +70,20 @@ def load(account: Account, mails: list[Any], place: SeedPath) -> None:
     words: set[str] = set()
     known = place.memo.setdefault("parsed mails", {})
     messages: list[Message] = []
+    size = 0
     for parsed in _parsed_ahead(Party(account.name, account.email), entries, known):
         _store(parsed, place)
-        for entry, seed, _, parsed_mail in parsed:
+        for entry, seed, raw, parsed_mail in parsed:
             if isinstance(parsed_mail, Refusal):
                 entry.place.problem(parsed_mail.message)
                 continue
             with entry.place.attempt():
                 messages.append(_message(account, entry, seed, parsed_mail, next(numbers), labels))
             words.update(parsed_mail.words)
-        if len(messages) >= MESSAGES_AT_ONCE:
-            _write(messages, place)
-            messages = []
+            size += len(raw)
+            if len(messages) == WRITTEN_MAILS or size > WRITTEN_BYTES:
+                _write(messages, place)
+                messages, size = [], 0
     _write(messages, place)
     if current_world().seeding and len(entries) >= vocabulary.LEAST_MAILS:
         vocabulary.store(account.key, words)
@@ -261,7 +264,8 @@ def _as_written(moment: datetime, text: str) -> str:
 
 
 def _store(batch: list[_Parsed], place: SeedPath) -> None:
-    new = [(raw, one) for _, _, raw, one in batch if isinstance(one, ParsedMail) and one.content_id is None]
+    parsed = [(raw, one) for _, _, raw, one in batch if isinstance(one, ParsedMail)]
+    new = [(raw, one) for raw, one in parsed if one.content_id is None]
     if new and not place.problems:
         with place.attempt():
             store_mails(new)

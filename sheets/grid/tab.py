@@ -257,7 +257,7 @@ class Tab:
             rows = self._opened(len(self.entries) - 1).rows + rows
             weight += self.entries.pop().weight
             self.starts.pop()
-        fits = weight < BLOCK_WEIGHT  # Then no row is weighed again, which each new row would repeat.
+        fits = weight < BLOCK_WEIGHT  # Spares weighing the block's rows again for each row that is added.
         for entry in [Entry("", len(rows), weight, block=Block(rows))] if fits else packed(rows):
             self.entries.append(entry)
             self.starts.append(self.starts[-1] + entry.height)

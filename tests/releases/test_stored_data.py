@@ -58,16 +58,24 @@ def test_its_timers_and_a_grade_that_it_left_queued_still_run(broker, tmp_path):
             assert client.finished(client.request("GET", "grades", grade))["score"] == 0.5
 
 
-def test_the_drafts_of_a_large_seed_have_the_ids_that_release_1_gave_them(make_world):
-    mails = [{"subject": str(n)} | ({"labels": "DRAFT"} if n in (30, 300, 510) else {}) for n in range(520)]
+DRAFT = {"labels": "DRAFT"}
+MANY = [{"subject": str(n)} | (DRAFT if n in (30, 300, 510) else {}) for n in range(520)]
+LARGE = [{"attachments": [{"name": "a.txt", "text": "Large\n" * 750_000}]}, DRAFT] * 3
+
+
+@pytest.mark.parametrize(
+    ("mails", "ids"),
+    [
+        (MANY, ["r1295199341022557182", "r2052543208377314697", "r6290214323764429748"]),
+        (LARGE, ["r5920197335507943169", "r8812431571532839848", "r7722111552054485013"]),
+    ],
+    ids=["many", "large"],
+)
+def test_the_drafts_of_a_large_seed_have_the_ids_that_release_1_gave_them(make_world, mails, ids):
     world = make_world(
         {"now": "2026-04-07T12:00:00Z", "users": [{"email": "sam@example.com", "mail": mails}]}
     )
 
     drafts = world.client("gmail").users().drafts().list(userId="me").execute()["drafts"]
 
-    assert [draft["id"] for draft in drafts] == [
-        "r1295199341022557182",
-        "r2052543208377314697",
-        "r6290214323764429748",
-    ]
+    assert [draft["id"] for draft in drafts] == ids

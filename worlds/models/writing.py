@@ -27,14 +27,14 @@ def stored_fields(model: type[models.Model]) -> "list[models.Field[Any, Any]]":
 def add(model: "type[Record]", records: "Sequence[Record]", *, shuffled: bool = False) -> None:
     """Give new records their place in the world, if their keys are free.
 
-    That is last, or if `shuffled`, by their keys' hashes and before all that are not.
+    They come last. `shuffled` ones are ordered by their keys' hashes, ahead of all unshuffled records.
     """
     world, seen = current_world(), set[str]()
     for record in records:
         if record.key in seen:
             raise _taken(model, record.key)
         seen.add(record.key)
-        number = world.next_number()
+        number = world.next_number()  # Taken either way, so that shuffling changes no later id.
         record.layer_id, record.serial = world.top, -_hash_of(record.key) if shuffled else number
     if records:
         layers.note_write(model)
