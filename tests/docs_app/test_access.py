@@ -2,7 +2,9 @@
 
 import pytest
 
+from drive import mime
 from tests.docs_app.cast import ADA, BOB, EVE, Doc, insert, replace
+from tests.drive.cast import create
 from tests.support.world import refusal
 
 NO_PERMISSION = (403, "PERMISSION_DENIED", "The caller does not have permission")
@@ -41,6 +43,15 @@ def test_what_is_not_emulated_is_a_501_that_names_it(plan):
 )
 def test_an_id_of_the_wrong_kind(plan, file_id, answer):
     assert refusal(plan.api.get(documentId=file_id)) == answer
+
+
+@pytest.mark.parametrize("content_type", ["application/pdf", mime.XLSX])
+def test_an_upload_that_is_no_word_file_is_an_invalid_argument(plan, world, content_type):
+    upload = create(world.client("drive"), "Scan", b"scan", content_type)
+
+    answer = refusal(plan.api.get(documentId=upload))
+
+    assert answer == (400, "INVALID_ARGUMENT", "Request contains an invalid argument.")
 
 
 def test_sharing_and_locks_decide_who_reads_and_writes(world):

@@ -1,6 +1,6 @@
 """Tabs, headers, footnotes, breaks, images and named ranges."""
 
-from tests.docs_app.cast import delete, insert, place, points, span, table, text_of, text_style
+from tests.docs_app.cast import delete, insert, place, points, replace, span, table, text_of, text_style
 
 IMAGE = "https://example.com/logo.png"
 
@@ -55,6 +55,10 @@ def test_tabs_nest_three_deep_move_and_go_with_their_parent(doc):
     assert doc.refused({"deleteTab": {"tabId": only}}) == "Cannot delete the only tab of a document."
 
 
+def test_a_new_tab_may_have_a_title_of_the_full_length(doc):
+    assert add_tab(doc, title="🌿" * 25)["title"] == "🌿" * 25
+
+
 def test_headers_and_footers_count_from_0_and_belong_to_a_section(doc):
     doc.update({"insertSectionBreak": {"sectionType": "NEXT_PAGE", **place(1)}})
     header, footer = doc.update(
@@ -72,6 +76,15 @@ def test_headers_and_footers_count_from_0_and_belong_to_a_section(doc):
     assert doc.refused({"createHeader": {"type": "DEFAULT"}}) == "Default header already exists."
     doc.update({"deleteHeader": {"headerId": header_id}}, {"deleteFooter": {"footerId": footer_id}})
     assert "kix." not in str(doc.get())
+
+
+def test_a_footer_takes_text_at_0_and_a_replacement_reaches_it(doc):
+    footer_id = doc.update({"createFooter": {"type": "DEFAULT"}})[0]["createFooter"]["footerId"]
+
+    doc.update(insert("Draft", 0, segmentId=footer_id), replace("Draft", "Signed"))
+
+    [paragraph] = content = doc.get()["footers"][footer_id]["content"]
+    assert (text_of(content), "startIndex" in paragraph, paragraph["endIndex"]) == ("Signed\n", False, 7)
 
 
 def test_a_page_break_brings_a_newline_and_stays_out_of_tables(doc):
@@ -126,6 +139,18 @@ def test_a_named_range_moves_with_its_text_and_can_be_filled_again(doc):
     assert "was not found" in doc.refused(
         {"replaceNamedRangeContent": {"namedRangeId": "kix.x", "text": "a"}}
     )
+
+
+def test_footnotes_images_and_named_ranges_get_googles_id_prefix(doc):
+    note, image, named = doc.update(
+        {"createFootnote": place()},
+        {"insertInlineImage": {"uri": IMAGE, **place()}},
+        {"createNamedRange": {"name": "both", **span(1, 3)}},
+    )
+
+    assert note["createFootnote"]["footnoteId"].startswith("kix.")
+    assert image["insertInlineImage"]["objectId"].startswith("kix.")
+    assert named["createNamedRange"]["namedRangeId"].startswith("kix.")
 
 
 def test_pages_sections_and_named_styles_take_styles(doc):

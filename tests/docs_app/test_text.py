@@ -81,6 +81,19 @@ def test_named_styles_have_googles_sizes_and_greys(doc):
     }
 
 
+def test_normal_text_has_googles_font_and_spacing_and_alone_may_split_across_pages(doc):
+    styles = {style["namedStyleType"]: style for style in doc.get()["namedStyles"]["styles"]}
+
+    normal = styles.pop("NORMAL_TEXT")
+
+    text, paragraph = normal["textStyle"], normal["paragraphStyle"]
+    assert text["weightedFontFamily"] == {"fontFamily": "Arial", "weight": 400}
+    assert text["foregroundColor"] == {"color": {"rgbColor": {}}}
+    names = ("alignment", "lineSpacing", "spacingMode", "keepLinesTogether")
+    assert [paragraph[name] for name in names] == ["START", 115, "COLLAPSE_LISTS", False]
+    assert {style["paragraphStyle"]["keepLinesTogether"] for style in styles.values()} == {True}
+
+
 def test_indexes_are_utf_16_units_and_follow_each_request(doc):
     image = {"insertInlineImage": {"uri": "https://example.com/a.png", **place(4)}}
 
@@ -195,6 +208,16 @@ def test_joined_paragraphs_have_the_first_style_unless_the_first_went_whole(doc,
 
     [paragraph] = doc.paragraphs()
     assert paragraph["paragraphStyle"]["namedStyleType"] == style
+
+
+def test_text_typed_into_an_emptied_body_inherits_from_its_old_ending(doc):
+    doc.update(insert("ab\ncd"), heading(4, 5, 3), bullets(4, 5))
+
+    doc.update(delete(1, 6), insert("new"))
+
+    [paragraph] = doc.paragraphs()
+    assert doc.text() == "new\n"
+    assert (paragraph["paragraphStyle"]["namedStyleType"], "bullet" in paragraph) == ("HEADING_3", True)
 
 
 def test_a_style_range_may_hold_the_last_newline_and_an_empty_one_styles_its_paragraph(doc):

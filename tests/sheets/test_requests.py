@@ -163,6 +163,12 @@ def test_protection_bars_all_but_the_owner_and_its_editors(ledger, world):
     assert "protectedRanges" not in ledger.tab()
 
 
+def test_protection_that_names_no_editors_lets_a_writer_through(ledger, world):
+    ledger.update({"addProtectedRange": {"protectedRange": {"range": grid("C:C")}}})
+
+    assert Sheet(world, "ledger", ADA).write("C2", [[1]])["updatedCells"] == 1
+
+
 def test_cells_come_only_when_they_are_asked_for(ledger):
     ledger.update(repeat("A1", userEnteredFormat={"backgroundColor": {"red": 0.9}}))
 

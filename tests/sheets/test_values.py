@@ -2,6 +2,8 @@
 
 import pytest
 
+from drive import mime
+from tests.drive.cast import create
 from tests.sheets.cast import ADA, BOB, EVE, Sheet, add_tab, grid, repeat, rows, set_tab
 from tests.support.world import refusal
 
@@ -42,6 +44,13 @@ def test_a_bad_range_is_refused(sheet):
     assert sheet.clear("A999:B5000")["clearedRange"] == "Sheet1!A999:B1000"
 
 
+def test_clearing_cannot_start_below_the_last_row(sheet):
+    clearing = sheet.values.clear(spreadsheetId=sheet.id, range="C1001:D1002")
+
+    message = "Range (Sheet1!C1001:D1002) exceeds grid limits. Max rows: 1000, max columns: 26"
+    assert refusal(clearing) == (*INVALID, message)
+
+
 def test_one_cell_is_an_anchor_and_any_other_range_a_bound(sheet):
     within = "Requested writing within range [Sheet1!A1:B1], but tried writing to"
 
@@ -50,6 +59,20 @@ def test_one_cell_is_an_anchor_and_any_other_range_a_bound(sheet):
     assert refusal(sheet.writing("A1:B1", [[1, 2, 3]]))[2] == f"{within} column [C]"
     assert refusal(sheet.writing("A1:B1", [[1], [2]]))[2] == f"{within} row [2]"
     assert refusal(sheet.writing("A7:A7", [[1, 2]]))[:2] == INVALID
+
+
+def test_a_bound_that_overhangs_the_grid_adds_rows_and_columns(sheet):
+    assert sheet.write("Z1000:AA1001", [[1, 2], [3, 4]])["updatedCells"] == 4
+    assert sheet.tab()["properties"]["gridProperties"] == {"rowCount": 1001, "columnCount": 27}
+
+
+def test_the_longest_text_fits_in_a_cell_and_one_more_letter_does_not(sheet):
+    longest = "🌿" * 25_000
+
+    sheet.write("A1", [[longest]])
+
+    assert sheet.read() == [[longest]]
+    assert refusal(sheet.writing("A1", [[longest + "x"]]))[:2] == INVALID
 
 
 def test_a_bad_write_changes_nothing(sheet):
@@ -121,6 +144,15 @@ def test_typed_input_gets_its_type_and_format(sheet):
     assert cells[-1]["effectiveValue"] == {"errorValue": {"type": "N_A"}}
 
 
+def test_a_plus_sign_starts_a_formula_that_follows_its_input(sheet):
+    sheet.write("A1", [[4, "+A1*2"]])
+
+    sheet.write("A1", [[5]])
+
+    assert sheet.read("B1") == [["10"]]
+    assert "formulaValue" in sheet.cell("B1")["userEnteredValue"]
+
+
 def test_the_render_options(sheet):
     sheet.write("A1", [["$5", "2024-01-15", "=A1*2", "true"]])
 
@@ -146,6 +178,14 @@ def test_numbers_show_as_at_google(sheet):
     ]
 
 
+def test_a_tie_shows_the_larger_magnitude_whatever_its_sign(sheet):
+    sheet.write("A1", [[0.125, -0.125, -2.675]])
+
+    sheet.update(repeat("A1:C1", userEnteredFormat={"numberFormat": {"type": "NUMBER", "pattern": "0.00"}}))
+
+    assert sheet.read() == [["0.13", "-0.13", "-2.68"]]
+
+
 def test_append_finds_the_last_table(sheet):
     assert "tableRange" not in sheet.append("B2", [["first"]])
     sheet.write("D6", [[1, 2, 3, 4]] * 3)
@@ -155,6 +195,35 @@ def test_append_finds_the_last_table(sheet):
 
     assert (answer["tableRange"], answer["updates"]["updatedRange"]) == ("Sheet1!D6:G8", "Sheet1!D9:G10")
     assert sheet.read("B2") + sheet.read("E10") == [["first"], ["over"]]
+
+
+def test_append_takes_the_right_one_of_two_tables_side_by_side(sheet):
+    sheet.write("A1", [["pear", 1, None, "plum", 2]])
+
+    answer = sheet.append("A:E", [["fig"]])
+
+    assert (answer["tableRange"], answer["updates"]["updatedRange"]) == ("Sheet1!D1:E1", "Sheet1!D2")
+
+
+def test_append_leaves_diagonal_neighbours_out_of_the_table(sheet):
+    sheet.write("A1", [["x", None, None, "x"], [None, "pear", 1], ["x", None, None, "x"]])
+
+    answer = sheet.append("B2", [["fig"]])
+
+    assert (answer["tableRange"], answer["updates"]["updatedRange"]) == ("Sheet1!B2:C2", "Sheet1!B3")
+
+
+def test_append_with_no_table_starts_at_the_top_left_of_its_range(sheet):
+    assert sheet.append("C4:E9", [["fig"]])["updates"]["updatedRange"] == "Sheet1!C4"
+
+
+def test_an_inserting_append_moves_other_columns_and_adds_a_row_despite_spare_ones(sheet):
+    sheet.write("A1", [["pear"], [None, None, None, "aside"]])
+
+    sheet.append("A1", [["fig"]], insertDataOption="INSERT_ROWS")
+
+    assert sheet.read() == [["pear"], ["fig"], ["", "", "", "aside"]]
+    assert sheet.tab()["properties"]["gridProperties"]["rowCount"] == 1001
 
 
 def test_append_can_insert_rows_and_grows_the_grid(sheet):
@@ -235,6 +304,13 @@ def test_an_id_of_another_kind_is_refused(world, id, wanted):
     assert refusal(Sheet(world, id).reading("A1")) == wanted
 
 
+@pytest.mark.parametrize("content_type", ["application/pdf", mime.DOCX])
+def test_an_upload_that_is_no_workbook_is_an_invalid_argument(world, content_type):
+    upload = create(world.client("drive"), "Scan", b"scan", content_type)
+
+    assert refusal(Sheet(world, upload).reading("A1")) == (*INVALID, "Request contains an invalid argument.")
+
+
 def test_access_is_checked_ahead_of_the_range(world):
     denied = (403, "PERMISSION_DENIED", "The caller does not have permission")
 
@@ -252,6 +328,14 @@ def test_scopes_are_honoured(world):
     assert "ACCESS_TOKEN_SCOPE_INSUFFICIENT" in world.request("POST", f"{path}:clear", scopes=narrow).text
     assert world.request("GET", "/drive/v3/files", scopes=narrow).status_code == 403
     assert world.request("GET", path, scopes=[f"{SCOPES}drive.file"]).status_code == 404
+
+
+def test_the_scope_of_another_api_is_a_403(world):
+    cells = world.request("GET", "/v4/spreadsheets/ledger", scopes=[f"{SCOPES}documents"])
+    file = world.request("GET", "/drive/v3/files/ledger", scopes=[f"{SCOPES}spreadsheets"])
+
+    assert (cells.status_code, file.status_code) == (403, 403)
+    assert cells.json()["error"]["details"][0]["reason"] == "ACCESS_TOKEN_SCOPE_INSUFFICIENT"
 
 
 def test_a_fork_and_its_world_keep_their_own_cells(ledger, world):
