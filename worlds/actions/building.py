@@ -1,8 +1,10 @@
 """Writes a seed document into a new frozen layer."""
 
 from datetime import datetime, timedelta
+from functools import partial
 
 from django.db import transaction
+from django.utils import timezone
 
 from worlds.db import statements, tables
 from worlds.models import ClockMode, Layer, Snapshot
@@ -24,6 +26,7 @@ def write_snapshot(
     base: Snapshot | None = None,
 ) -> tuple[Snapshot, bool]:
     """In the caller's transaction. Also says whether any row depends on `now`."""
+    started = timezone.now()
     layer = Layer(parent_id=base.top_id if base else None)
     statements.insert([layer])
     world = ActiveWorld(
@@ -58,7 +61,7 @@ def write_snapshot(
     )
     statements.insert([snapshot])
     if base is None and world.counter > LARGE_SEED:
-        transaction.on_commit(tables.analyze_grown)
+        transaction.on_commit(partial(tables.analyze_grown, started))
     return snapshot, world.clock_was_read
 
 
